@@ -1,0 +1,69 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import tseslint from 'typescript-eslint';
+
+/** What each library may import besides `core`: other libraries, then third-party packages. */
+const BOUNDARIES = {
+  core: [[], []],
+  geom: [[], []],
+  hcsim: [['geom'], []],
+  averaging: [['geom'], []],
+  roadgraph: [['geom'], ['rbush', '@turf/*', 'geojson']],
+  matcher: [['geom', 'roadgraph'], ['flatqueue']],
+  simulate: [['geom', 'roadgraph'], []],
+  learning: [['geom', 'roadgraph', 'matcher', 'simulate'], []],
+  formats: [['geom'], ['papaparse', 'udsv', 'saxes', 'osm-pbf-parser-node', '@streamparser/json', 'geojson']],
+  viewer: [['geom'], []],
+  sdk: [
+    ['geom', 'hcsim', 'averaging', 'roadgraph', 'matcher', 'simulate', 'learning', 'formats', 'viewer'],
+    ['piscina', 'geojson'],
+  ],
+};
+const TEST_PACKAGES = ['@jest/globals', 'fast-check'];
+
+const boundaries = (extraPackages) => [
+  'error',
+  {
+    depConstraints: [
+      ...Object.entries(BOUNDARIES).map(([name, [libraries, packages]]) => ({
+        sourceTag: `scope:${name}`,
+        onlyDependOnLibsWithTags: ['core', ...libraries].map((library) => `scope:${library}`),
+        allowedExternalImports: [...packages, ...extraPackages],
+      })),
+      {
+        sourceTag: 'app',
+        onlyDependOnLibsWithTags: ['lib'],
+        allowedExternalImports: ['commander', 'cli-progress', ...extraPackages],
+      },
+    ],
+    // A library may be imported lazily in one place and statically in another.
+    checkDynamicDependenciesExceptions: ['@roadweave/*', 'roadweave'],
+  },
+];
+
+export default [
+  { ignores: ['**/dist/', '.nx/', 'docs/api/'] },
+  js.configs.recommended,
+  ...tseslint.configs.strict,
+  {
+    files: ['**/*.mjs'],
+    languageOptions: { globals: { process: 'readonly', console: 'readonly' } },
+  },
+  {
+    files: ['**/*.ts'],
+    plugins: { '@nx': nx },
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries([]),
+      '@typescript-eslint/consistent-type-imports': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      eqeqeq: 'error',
+    },
+  },
+  {
+    files: ['**/*.test.ts', '**/testing/**/*.ts'],
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries(TEST_PACKAGES),
+      '@typescript-eslint/explicit-function-return-type': 'off',
+    },
+  },
+];

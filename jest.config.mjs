@@ -1,0 +1,13 @@
+export default {
+  roots: ['<rootDir>/libs', '<rootDir>/apps'],
+  testMatch: ['**/src/**/*.test.ts'],
+  testTimeout: 120_000,
+  // Libraries are tested against each other's sources, so a test needs no build.
+  testEnvironmentOptions: { customExportConditions: ['@roadweave/source', 'node'] },
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  transform: {
+    '\\.m?[tj]s$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }],
+  },
+  // These are published as ES modules only, which jest cannot require untransformed.
+  transformIgnorePatterns: ['/node_modules/(?!(rbush|quickselect|flatqueue|osm-pbf-parser-node|pbf)/)'],
+};

@@ -1,0 +1,5 @@
+export { GrowableArray } from './growable-array.js';
+export { describeProblem, InputError, type InputPlace } from './input-error.js';
+export * from './match-result.js';
+export type * from './road.js';
+export type * from './trace.js';

@@ -1,0 +1,95 @@
+/** Something notable about a part of a route. */
+export type PartFlag = 'wrong-way' | 'u-turn' | 'forbidden-turn' | 'gap';
+
+/** A stretch of a trace that was driven on roads, driven off them, or could not be matched. */
+export interface RoutePart {
+  /** The part's number in its trace, from 0. */
+  part: number;
+  /** The number of the trip that it belongs to, from 0. A trace is one trip unless it is split. */
+  trip: number;
+  kind: 'road' | 'offroad' | 'unmatched';
+  /** The line in degrees, interleaved as `lon0, lat0, ...`: two points or more, or none if unmatched. */
+  lonLats: Float64Array;
+  /** Road ids in driving order, consecutive repeats collapsed. */
+  roads: string[];
+  lengthMetres: number;
+  /** Unix seconds, or `NaN`. */
+  startTime: number;
+  endTime: number;
+  /** Expected share of the length that is right, from 0 to 1. */
+  confidence: number;
+  flags: PartFlag[];
+  /** Why an `unmatched` part has no route. */
+  reason?: string;
+}
+
+/** What can become of a fix. {@link TraceMatch.statuses} holds indices into this list. */
+export const FIX_STATUSES = ['matched', 'offroad', 'outlier', 'unmatched', 'invalid'] as const;
+
+export type FixStatus = (typeof FIX_STATUSES)[number];
+
+/** The index of each status in {@link FIX_STATUSES}. */
+export const STATUS_CODE = Object.fromEntries(FIX_STATUSES.map((status, code) => [status, code])) as Readonly<
+  Record<FixStatus, number>
+>;
+
+/** Where each fix lies on the route, as columns in the trace's recorded order; `NaN` unless matched. */
+export interface SnappedFixes {
+  /** The part that each fix belongs to, or -1. */
+  parts: Int32Array;
+  lons: Float64Array;
+  lats: Float64Array;
+  roads: (string | undefined)[];
+  /** Metres from the road's first vertex, in drawing direction. */
+  offsetsMetres: Float64Array;
+  /** Metres from the fix to its snapped position. */
+  distancesMetres: Float64Array;
+}
+
+/** One unbroken drive along a road, in one direction. */
+export interface Traversal {
+  part: number;
+  trip: number;
+  road: string;
+  name: string;
+  /** The `highway` tag, or empty. */
+  roadClass: string;
+  /** Relative to the order in which the road's vertices are drawn. */
+  direction: 'forward' | 'backward';
+  metres: number;
+  /** Unix seconds by the fixes' clock, or `NaN`. */
+  entryTime: number;
+  exitTime: number;
+  /** `NaN` where the clock cannot tell. */
+  speedKmh: number;
+}
+
+/** A time during which the vehicle stayed in one place. */
+export interface Stop {
+  /** The trip that the stop lies in or, between two trips, the one that it ends. */
+  trip: number;
+  /** The middle of the stop's fixes. */
+  lon: number;
+  lat: number;
+  /** The road that the vehicle stood on; both empty off the roads. */
+  road: string;
+  name: string;
+  /** Unix seconds. */
+  startTime: number;
+  endTime: number;
+  seconds: number;
+}
+
+/** All that matching found out about one trace. The optional members are there on request. */
+export interface TraceMatch {
+  trace: string;
+  /** In driving order; never empty. */
+  parts: RoutePart[];
+  /** For each fix in recorded order, an index into {@link FIX_STATUSES}. */
+  statuses: Uint8Array;
+  /** The estimated GPS error, as a standard deviation per axis. */
+  noiseMetres: number;
+  fixes?: SnappedFixes;
+  traversals?: Traversal[];
+  stops?: Stop[];
+}

@@ -1,0 +1,28 @@
+/** OpenStreetMap tags. Readers of other formats translate into these. */
+export type Tags = Readonly<Record<string, string | undefined>>;
+
+/** A road as read from a file, before any profile has judged it. */
+export interface Road {
+  id: string;
+  /** Without a `highway` tag the road is of unknown class, and open to every profile. */
+  tags: Tags;
+  /** WGS84 degrees, interleaved as `lon0, lat0, lon1, lat1, ...`. */
+  lonLats: ArrayLike<number>;
+  /** OSM node ids, one per vertex. Roads join where they share one or, without ids, a coordinate. */
+  nodeIds?: ArrayLike<number>;
+}
+
+/** An OSM relation of type `restriction`. It passes either one node or a chain of roads. */
+export interface TurnRestriction {
+  tags: Tags;
+  fromRoads: string[];
+  viaNode?: number;
+  viaRoads: string[];
+  toRoads: string[];
+}
+
+/** Receives a network piece by piece, so that a reader never holds it whole. */
+export interface NetworkSink {
+  addRoad(road: Road): void;
+  addRestriction(restriction: TurnRestriction): void;
+}

@@ -1,0 +1,20 @@
+/**
+ * One vehicle's GPS fixes, as columns of equal length in recorded order.
+ * An unknown value is `NaN`; a fix without a position stays, so that every input row is accounted for.
+ */
+export interface Trace {
+  id: string;
+  /** WGS84 degrees. */
+  lons: Float64Array;
+  lats: Float64Array;
+  /** Unix seconds. */
+  times: Float64Array;
+  /** Each fix's number among the fixes of its file, from 1. Absent: its place in this trace. */
+  rows?: Uint32Array;
+  /** The receiver's own estimate of its error. Only ratios within a trace count, so HDOP serves too. */
+  accuracies?: Float32Array;
+  /** Degrees clockwise from north. */
+  headings?: Float32Array;
+  /** In any one unit; the matcher compares them with the trace's own motion. */
+  speeds?: Float32Array;
+}

@@ -1,0 +1,14 @@
+// Lints, type-checks, builds and tests every project or, with NX_BASE set, those affected since that commit.
+import { spawnSync } from 'node:child_process';
+
+const selection = process.env.NX_BASE ? 'affected' : 'run-many';
+const commands = [
+  'prettier --check --log-level warn .',
+  'eslint --max-warnings 0 tools eslint.config.mjs jest.config.mjs',
+  `nx ${selection} --targets=lint,typecheck,build,test --outputStyle=static`,
+];
+
+for (const command of commands) {
+  const { status } = spawnSync(command, { shell: true, stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
