@@ -93,3 +93,12 @@ export interface TraceMatch {
   traversals?: Traversal[];
   stops?: Stop[];
 }
+
+/** The traffic of a whole batch on one road, in one direction. */
+export interface RoadTotal extends Pick<Traversal, 'road' | 'name' | 'roadClass' | 'direction'> {
+  traversals: number;
+  /** The distance driven in all those traversals. */
+  metres: number;
+  /** `NaN` if no traversal had a speed. */
+  medianSpeedKmh: number;
+}
