@@ -1,0 +1,21 @@
+export { explainFileError } from './files/file-error.js';
+export { openOutput, type Output, writeWhole } from './files/output.js';
+export { readNetwork } from './network/read-network.js';
+export { readRoutes } from './results/read-routes.js';
+export {
+  FeatureCollectionWriter,
+  type RouteFeature,
+  routeFeatures,
+  RouteGeoJsonEncoder,
+  type RouteProperties,
+} from './results/route-geojson.js';
+export {
+  POINTS_TABLE,
+  ROADS_TABLE,
+  STOPS_TABLE,
+  type Table,
+  TOTALS_TABLE,
+  TRACES_TABLE,
+} from './results/tables.js';
+export { readTraces, type ReadTracesOptions, type TraceStore } from './traces/read-traces.js';
+export type { ReadingListener } from './traces/trace-file.js';

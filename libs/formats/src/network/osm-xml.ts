@@ -1,0 +1,55 @@
+import { InputError, type NetworkSink } from '@roadweave/core';
+import { detached } from '../files/input.js';
+import { parseDecimal } from '../text/parse-decimal.js';
+import { readXml, type XmlAttributes } from '../text/xml.js';
+import { type OsmMember, OsmNetwork } from './osm-network.js';
+
+interface OpenElement {
+  id: number;
+  tags: Record<string, string>;
+  nodeIds: number[];
+  members: OsmMember[];
+}
+
+/** Reads an OpenStreetMap extract in XML, as the OSM API, Overpass and JOSM write it. */
+export async function readOsmXml(file: string, sink: NetworkSink): Promise<void> {
+  const network = new OsmNetwork(file);
+  let element: OpenElement | undefined;
+
+  const toId = (text: string | undefined, line: number): number => {
+    const id = parseDecimal(text ?? '');
+    if (Number.isSafeInteger(id)) return id;
+    throw new InputError('an id or ref is missing or not a whole number', { file, place: `line ${line}` });
+  };
+  const addNode = (id: number, { lon = '', lat = '' }: XmlAttributes): void =>
+    network.addNode(id, parseDecimal(lon), parseDecimal(lat));
+
+  await readXml(file, 'osm', {
+    open(name, attributes, line) {
+      if (attributes.action === 'delete' || attributes.visible === 'false') return;
+      if (name === 'node') {
+        addNode(toId(attributes.id, line), attributes);
+      } else if (name === 'way' || name === 'relation') {
+        element = { id: toId(attributes.id, line), tags: {}, nodeIds: [], members: [] };
+      } else if (element && name === 'tag') {
+        element.tags[attributes.k ?? ''] = detached(attributes.v ?? '');
+      } else if (element && name === 'member') {
+        const { type = '', role = '', ref } = attributes;
+        element.members.push({ type, role, ref: toId(ref, line) });
+      } else if (element && name === 'nd' && element.members.length === 0) {
+        const nodeId = toId(attributes.ref, line);
+        element.nodeIds.push(nodeId);
+        // Overpass's "out geom" gives positions here, and leaves the nodes out.
+        if (attributes.lat !== undefined) addNode(nodeId, attributes);
+      }
+    },
+    close(name) {
+      if (!element) return;
+      if (name === 'way') network.addWay(element.id, element.tags, element.nodeIds);
+      else if (name === 'relation') network.addRelation(element.tags, element.members);
+      else return;
+      element = undefined;
+    },
+  });
+  network.sendTo(sink);
+}

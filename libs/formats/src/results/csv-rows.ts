@@ -1,0 +1,53 @@
+import { TextBuffer } from './text-buffer.js';
+import { isoTime } from './values.js';
+
+const [COMMA, LINE_END] = [...',\n'].map((character) => character.charCodeAt(0));
+const FORMULA_START = /^\s*[=+\-@]|^[\t\r]/;
+const PLAIN_NUMBER = /^[-+]?\d+(\.\d+)?$/;
+/** Spreadsheets in many countries split at semicolons or tabs too. */
+const NEEDS_QUOTES = /[",;\t\r\n]|^ | $/;
+
+/** Builds rows of CSV, cell by cell. */
+export class CsvRows {
+  private readonly buffer = new TextBuffer();
+  private isRowEmpty = true;
+
+  /** Adds a user's text, such that it stays one cell and no spreadsheet runs it as a formula. */
+  text(text: string): this {
+    const inert = FORMULA_START.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
+    return this.word(NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert);
+  }
+
+  /** Adds text of our own, which needs no protection. */
+  word(word: string): this {
+    this.startCell();
+    this.buffer.text(word);
+    return this;
+  }
+
+  /** Adds a number, or an empty cell for `NaN`. */
+  number(value: number, decimals = 0): this {
+    this.startCell();
+    if (Number.isFinite(value)) this.buffer.decimal(value, decimals);
+    return this;
+  }
+
+  /** Adds a time as ISO text, or an empty cell for `NaN`. */
+  time(unixSeconds: number): this {
+    return this.word(isoTime(unixSeconds) ?? '');
+  }
+
+  endRow(): void {
+    this.buffer.character(LINE_END);
+    this.isRowEmpty = true;
+  }
+
+  toString(): string {
+    return this.buffer.toString();
+  }
+
+  private startCell(): void {
+    if (!this.isRowEmpty) this.buffer.character(COMMA);
+    this.isRowEmpty = false;
+  }
+}

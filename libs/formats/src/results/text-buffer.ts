@@ -1,0 +1,81 @@
+const [MINUS, POINT, ZERO] = [...'-.0'].map((character) => character.charCodeAt(0));
+const POWERS_OF_TEN = Int32Array.from({ length: 10 }, (_, power) => 10 ** power);
+/** A sign, ten digits, a point and nine decimals. */
+const MAX_DECIMAL_BYTES = 21;
+const MAX_INT32 = 2 ** 31 - 1;
+const MAX_BYTES_PER_CODE_UNIT = 3;
+const MAX_LOOPED_CHARACTERS = 40;
+const MAX_ASCII = 127;
+
+/** Builds UTF-8 text in place, which for numbers is several times quicker than by way of strings. */
+export class TextBuffer {
+  length = 0;
+  private bytes = Buffer.allocUnsafeSlow(1 << 12);
+
+  text(text: string): void {
+    this.reserve(MAX_BYTES_PER_CODE_UNIT * text.length);
+    const { bytes, length } = this;
+    // For a few ASCII characters a loop is cheaper than the call into Node.
+    let copied = 0;
+    if (text.length <= MAX_LOOPED_CHARACTERS) {
+      for (; copied < text.length && text.charCodeAt(copied) <= MAX_ASCII; copied++) {
+        bytes[length + copied] = text.charCodeAt(copied);
+      }
+    }
+    this.length += copied === text.length ? copied : bytes.write(text, length);
+  }
+
+  /** Appends one ASCII character, given by its code. */
+  character(code: number): void {
+    this.reserve(1);
+    this.bytes[this.length++] = code;
+  }
+
+  /** Appends a number, rounded to at most nine decimals and without trailing zeros. */
+  decimal(value: number, decimals: number): void {
+    const scale = POWERS_OF_TEN[decimals];
+    // The same rule as Math.round, which V8 compiles to much slower code.
+    const units = Math.floor(value * scale + 0.5);
+    if (!(Math.abs(units) <= MAX_INT32)) return this.text(String(units / scale));
+    this.reserve(MAX_DECIMAL_BYTES);
+    const bytes = this.bytes;
+    let start = this.length;
+    if (units < 0) bytes[start++] = MINUS;
+    let rest = Math.abs(units) | 0;
+    let digitCount = decimals + 1;
+    while (digitCount < POWERS_OF_TEN.length && rest >= POWERS_OF_TEN[digitCount]) digitCount++;
+
+    let end = start + digitCount + 1;
+    const pointAt = end - decimals - 1;
+    for (let at = end - 1; at >= start; at--) {
+      if (at === pointAt) continue;
+      const tens = (rest / 10) | 0;
+      bytes[at] = ZERO + rest - 10 * tens;
+      rest = tens;
+    }
+    bytes[pointAt] = POINT;
+    while (bytes[end - 1] === ZERO) end--;
+    this.length = end - 1 === pointAt ? pointAt : end;
+  }
+
+  /** Empties the buffer, and returns its content in memory of its own, which can be transferred. */
+  take(): Uint8Array {
+    const content = new Uint8Array(this.bytes.subarray(0, this.length));
+    this.length = 0;
+    return content;
+  }
+
+  toString(): string {
+    return this.bytes.toString('utf8', 0, this.length);
+  }
+
+  private reserve(byteCount: number): void {
+    if (this.length + byteCount > this.bytes.length) this.grow(byteCount);
+  }
+
+  private grow(byteCount: number): void {
+    const larger = Buffer.allocUnsafeSlow(2 * (this.length + byteCount));
+    this.bytes.copy(larger, 0, 0, this.length);
+    this.bytes = larger;
+  }
+}

@@ -1,0 +1,111 @@
+import type { Trace } from '@roadweave/core';
+import { FixRecords, RECORD_BYTES } from './fix-records.js';
+import type { Fix } from './fix.js';
+import { SpillFile } from './spill-file.js';
+
+/** How many records go to or come from the disk at a time. */
+const TRANSFER_RECORDS = 1 << 14;
+
+/** The fixes that one file has for one trace. */
+export class TracePiece {
+  fixCount = 0;
+  earliestTime = Infinity;
+  latestTime = -Infinity;
+  /** Its records on disk, as `start0, count0, start1, count1, ...`. */
+  readonly spilledRuns: number[] = [];
+  /** The ends of its chain of records in memory, or -1. */
+  firstBuffered = -1;
+  lastBuffered = -1;
+
+  /** @param vehicle - Where the id is a trip's, which other vehicles may use too; else empty. */
+  constructor(
+    readonly file: string,
+    public id: string,
+    readonly vehicle: string,
+  ) {}
+}
+
+/**
+ * Takes fixes in any order and gives them back by trace. Each piece's records are chained in a buffer
+ * of fixed size; when that is full, they go to disk as one run for each piece.
+ */
+export class FixStore {
+  fixCount = 0;
+  private readonly buffer: FixRecords;
+  private readonly nextInChain: Int32Array;
+  private readonly transfer = new FixRecords(TRANSFER_RECORDS);
+  private bufferedPieces: TracePiece[] = [];
+  private spilledCount = 0;
+  private spillFile?: SpillFile;
+  private isClosed = false;
+
+  constructor(maxBufferedFixes: number) {
+    // The system commits these pages only as they are written, so a small input stays small.
+    this.buffer = new FixRecords(maxBufferedFixes);
+    this.nextInChain = new Int32Array(maxBufferedFixes);
+  }
+
+  add(piece: TracePiece, fix: Fix, row: number): void {
+    if (this.fixCount - this.spilledCount === this.buffer.capacity) this.spill();
+    const record = this.fixCount++ - this.spilledCount;
+    this.buffer.write(record, fix, row);
+    this.nextInChain[record] = -1;
+    if (piece.lastBuffered < 0) {
+      piece.firstBuffered = record;
+      this.bufferedPieces.push(piece);
+    } else {
+      this.nextInChain[piece.lastBuffered] = record;
+    }
+    piece.lastBuffered = record;
+    piece.fixCount++;
+    if (fix.time < piece.earliestTime) piece.earliestTime = fix.time;
+    if (fix.time > piece.latestTime) piece.latestTime = fix.time;
+  }
+
+  /** Joins pieces into a trace whose columns are its own. */
+  trace(id: string, pieces: readonly TracePiece[]): Trace {
+    if (this.isClosed) throw new Error('The traces cannot be read after close().');
+    const length = pieces.reduce((sum, piece) => sum + piece.fixCount, 0);
+    const [lons, lats, times] = [0, 1, 2].map(() => new Float64Array(length));
+    const trace = { id, lons, lats, times, rows: new Uint32Array(length) };
+    let at = 0;
+    for (const { spilledRuns, firstBuffered } of pieces) {
+      for (let run = 0; run < spilledRuns.length; run += 2) {
+        const end = spilledRuns[run] + spilledRuns[run + 1];
+        for (let start = spilledRuns[run]; start < end; start += TRANSFER_RECORDS) {
+          const count = Math.min(TRANSFER_RECORDS, end - start);
+          this.spillFile?.read(this.transfer.bytes, start * RECORD_BYTES, count * RECORD_BYTES);
+          for (let record = 0; record < count; record++) this.transfer.unpack(record, trace, at++);
+        }
+      }
+      for (let record = firstBuffered; record >= 0; record = this.nextInChain[record]) {
+        this.buffer.unpack(record, trace, at++);
+      }
+    }
+    return trace;
+  }
+
+  close(): void {
+    if (!this.isClosed) this.spillFile?.close();
+    this.isClosed = true;
+  }
+
+  private spill(): void {
+    const spillFile = (this.spillFile ??= new SpillFile());
+    let waitingCount = 0;
+    for (const piece of this.bufferedPieces) {
+      const start = this.spilledCount;
+      for (let record = piece.firstBuffered; record >= 0; record = this.nextInChain[record]) {
+        this.buffer.copy(record, this.transfer, waitingCount++);
+        this.spilledCount++;
+        if (waitingCount === TRANSFER_RECORDS || this.spilledCount === this.fixCount) {
+          spillFile.append(this.transfer.bytes.subarray(0, waitingCount * RECORD_BYTES));
+          waitingCount = 0;
+        }
+      }
+      piece.spilledRuns.push(start, this.spilledCount - start);
+      piece.firstBuffered = piece.lastBuffered = -1;
+    }
+    this.bufferedPieces = [];
+  }
+}

@@ -1,0 +1,110 @@
+import { baseName } from '../files/file-name.js';
+import { detached } from '../files/input.js';
+import { parseDateTime } from '../text/parse-date-time.js';
+import { parseDecimal } from '../text/parse-decimal.js';
+import { readXml, type XmlAttributes, type XmlVisitor } from '../text/xml.js';
+import type { TracePiece } from './fix-store.js';
+import { Fix } from './fix.js';
+import type { TraceFile } from './trace-file.js';
+
+/** GPX 1.0's own elements, and those of the Garmin, Apple, OsmAnd and OpenTracks extensions. */
+const MEASURE_BY_ELEMENT = new Map<string, keyof Fix>([
+  ['hdop', 'accuracy'],
+  ['hAcc', 'accuracy'],
+  ['accuracy', 'accuracy'],
+  ['accuracy_horizontal', 'accuracy'],
+  ['course', 'heading'],
+  ['bearing', 'heading'],
+  ['heading', 'heading'],
+  ['speed', 'speed'],
+]);
+
+class Point extends Fix {
+  line = 0;
+  unreadTime = '';
+}
+
+/** A track, a route, or all the waypoints. */
+class Sequence {
+  name = '';
+  piece?: TracePiece;
+  /** Routes and waypoints wait here, because they count only if no track follows. */
+  readonly waitingPoints: Point[] = [];
+}
+
+class GpxVisitor implements XmlVisitor {
+  private readonly tracks: Sequence[] = [];
+  private readonly routes: Sequence[] = [];
+  private readonly waypoints = new Sequence();
+  private readonly openElements: string[] = [];
+  private sequence = this.waypoints;
+  private point?: Point;
+
+  constructor(private readonly file: TraceFile) {}
+
+  open(name: string, { lon = '', lat = '' }: XmlAttributes, line: number): void {
+    const section = this.openElements.at(0);
+    this.openElements.push(name);
+    if (!section) {
+      this.sequence = name === 'wpt' ? this.waypoints : new Sequence();
+      if (name === 'trk') this.tracks.push(this.sequence);
+      if (name === 'rte') this.routes.push(this.sequence);
+    }
+    if (name !== pointElementIn(section)) return;
+    this.point = new Point();
+    this.point.lon = parseDecimal(lon);
+    this.point.lat = parseDecimal(lat);
+    this.point.line = line;
+  }
+
+  close(name: string, text: string): void {
+    const { point, sequence, openElements } = this;
+    openElements.pop();
+    if (!point) {
+      if (name === 'name' && openElements.length === 1) sequence.name = detached(text.trim());
+    } else if (name === pointElementIn(openElements.at(0))) {
+      if (name === 'trkpt') this.add(sequence, point);
+      else sequence.waitingPoints.push(point);
+      this.point = undefined;
+    } else if (name === 'time' && Number.isNaN(point.time)) {
+      point.time = parseDateTime(text);
+      point.unreadTime = Number.isNaN(point.time) ? text : '';
+    } else {
+      const measure = MEASURE_BY_ELEMENT.get(name);
+      if (measure && Number.isNaN(point[measure])) point[measure] = parseDecimal(text);
+    }
+  }
+
+  finish(): void {
+    const sequences =
+      [this.tracks, this.routes, [this.waypoints]]
+        .map((kind) => kind.filter(({ piece, waitingPoints }) => piece || waitingPoints.length > 0))
+        .find((kind) => kind.length > 0) ?? [];
+    const uses = new Map<string, number>();
+    for (const { name } of sequences) uses.set(name, (uses.get(name) ?? 0) + 1);
+    sequences.forEach((sequence, index) => {
+      for (const point of sequence.waitingPoints) this.add(sequence, point);
+      if (!sequence.piece || sequences.length === 1) return;
+      const { name } = sequence;
+      sequence.piece.id += `/${name && uses.get(name) === 1 ? name : `${name} ${index + 1}`.trim()}`;
+    });
+  }
+
+  private add(sequence: Sequence, point: Point): void {
+    sequence.piece ??= this.file.startTrace(baseName(this.file.path));
+    if (point.unreadTime) this.file.noteUnreadTime(point.unreadTime, point.line);
+    this.file.add(sequence.piece, point, point.line);
+  }
+}
+
+/** The element for a point within a child of the root, or in the root itself. */
+function pointElementIn(section: string | undefined): string | undefined {
+  return section === 'trk' ? 'trkpt' : section === 'rte' ? 'rtept' : section ? undefined : 'wpt';
+}
+
+/** Reads each track as a trace; without tracks each route; without either, all waypoints as one. */
+export async function readGpxTraces(file: TraceFile): Promise<void> {
+  const visitor = new GpxVisitor(file);
+  await readXml(file.path, 'gpx', visitor);
+  visitor.finish();
+}
