@@ -1,0 +1,1 @@
+export { cSim, geographicHcSim, hcSim } from './similarity.js';
