@@ -6,8 +6,8 @@ import { explainFileError } from './file-error.js';
 import { isGzipName } from './file-name.js';
 
 const READ_BYTES = 1 << 20;
-/** Small enough that what is parsed from one piece of text dies in the young generation. */
-const TEXT_BYTES = 1 << 16;
+/** Small enough that what is parsed from one piece dies in the young generation. */
+const PIECE_BYTES = 1 << 16;
 
 /** Streams a file's content, unzipped if its name ends in `.gz`. An empty file is an error. */
 export async function* readBytes(file: string): AsyncGenerator<Buffer> {
@@ -19,7 +19,7 @@ export async function* readBytes(file: string): AsyncGenerator<Buffer> {
   try {
     for await (const bytes of content) {
       isEmpty = false;
-      yield bytes;
+      for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.subarray(at, at + PIECE_BYTES);
     }
   } catch (error) {
     throw explainFileError(error, file);
@@ -30,10 +30,7 @@ export async function* readBytes(file: string): AsyncGenerator<Buffer> {
 /** Streams a file's content as UTF-8 text. */
 export async function* readText(file: string): AsyncGenerator<string> {
   const decoder = new StringDecoder();
-  for await (const bytes of readBytes(file)) {
-    for (let at = 0; at < bytes.length; at += TEXT_BYTES)
-      yield decoder.write(bytes.subarray(at, at + TEXT_BYTES));
-  }
+  for await (const bytes of readBytes(file)) yield decoder.write(bytes);
   yield decoder.end();
 }
 

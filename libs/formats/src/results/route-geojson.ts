@@ -54,7 +54,7 @@ export function routeFeatures(match: TraceMatch): RouteFeature[] {
   }));
 }
 
-function positionsOf(lonLats: Float64Array): number[][] {
+export function positionsOf(lonLats: Float64Array): number[][] {
   return Array.from({ length: lonLats.length / 2 }, (_, vertex) => [
     rounded(lonLats[2 * vertex], COORDINATE_DECIMALS),
     rounded(lonLats[2 * vertex + 1], COORDINATE_DECIMALS),

@@ -2,6 +2,7 @@ import { InputError, type InputPlace } from '@roadweave/core';
 import { Tokenizer, TokenParser } from '@streamparser/json';
 import { readBytes } from '../files/input.js';
 import { explainPosition, isInDegrees } from './degrees.js';
+import { parseDecimal } from './parse-decimal.js';
 
 type JsonObject = Record<string, unknown>;
 
@@ -17,7 +18,6 @@ export interface LineFeature {
 
 /** The members of a file that holds a lone feature or geometry, not a collection. */
 const LONE_MEMBERS = ['type', 'id', 'properties', 'geometry', 'coordinates'];
-const STEP_BYTES = 1 << 16;
 
 /** Keeps integers that a double cannot hold as text, because they are ids. */
 class IdKeepingTokenizer extends Tokenizer {
@@ -63,17 +63,12 @@ async function* readMembers(file: string): AsyncGenerator<[key: unknown, value: 
   };
 
   for await (const bytes of readBytes(file)) {
-    // In small steps, so that parsed features die in the young generation.
-    for (let at = 0; at < bytes.length; at += STEP_BYTES) {
-      try {
-        tokenizer.write(bytes.subarray(at, at + STEP_BYTES));
-      } catch {
-        fail(
-          parser.isEnded ? 'text follows the end of the JSON document' : 'this is not valid JSON in UTF-8',
-        );
-      }
-      yield members.splice(0);
+    try {
+      tokenizer.write(bytes);
+    } catch {
+      fail(parser.isEnded ? 'text follows the end of the JSON document' : 'this is not valid JSON in UTF-8');
     }
+    yield members.splice(0);
   }
   if (!parser.isEnded) fail('the JSON ends early; the file is truncated');
 }
@@ -99,13 +94,17 @@ function toLonLats(positions: unknown[], where: InputPlace): Float64Array {
   const lonLats = new Float64Array(2 * positions.length);
   for (let vertex = 0; vertex < positions.length; vertex++) {
     const position = asList(positions[vertex], where);
-    const lon = typeof position[0] === 'number' ? position[0] : NaN;
-    const lat = typeof position[1] === 'number' ? position[1] : NaN;
+    const lon = toNumber(position[0]);
+    const lat = toNumber(position[1]);
     if (!isInDegrees(lon, lat)) throw new InputError(explainPosition(lon, lat), where);
     lonLats[2 * vertex] = lon;
     lonLats[2 * vertex + 1] = lat;
   }
   return lonLats;
+}
+
+function toNumber(value: unknown): number {
+  return typeof value === 'number' ? value : typeof value === 'string' ? parseDecimal(value) : NaN;
 }
 
 function asList(coordinates: unknown, where: InputPlace): unknown[] {

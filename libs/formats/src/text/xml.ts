@@ -25,7 +25,7 @@ export async function readXml(file: string, rootName: string, visitor: XmlVisito
     text = '';
     if (hasRoot) visitor.open(localName(name), attributes, parser.line);
     else if (localName(name) === rootName) hasRoot = true;
-    else fail(`expected an <${rootName}> document, but its root element is ${excerpt(name)}`);
+    else fail(`expected XML with the root <${rootName}>, but found ${excerpt(name)}`);
   });
   parser.on('closetag', ({ name }) => visitor.close(localName(name), text));
   parser.on('text', (content) => (text += content));
@@ -34,7 +34,7 @@ export async function readXml(file: string, rootName: string, visitor: XmlVisito
     const cause = message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');
     // Exporters often put a blank line before the declaration, which changes nothing.
     if (cause.includes('must be at the start of the document')) return;
-    if (!hasRoot) fail(`expected an <${rootName}> document in UTF-8 XML (${cause})`);
+    if (!hasRoot) fail(`expected XML with the root <${rootName}>, in UTF-8 (${cause})`);
     fail(hasEnded ? `the XML ends early; the file is truncated (${cause})` : `malformed XML: ${cause}`);
   });
   for await (const piece of readText(file)) parser.write(piece);

@@ -18,7 +18,7 @@ const NAMES = {
     '(utc|unix|epoch|iso)?time(utc|iso|s|sec|seconds|ms|millis|ofday)?',
     '(ts|t|epoch|unix|utc|seconds)(ms|millis)?|recorded(at)?(time)?|when',
   ],
-  date: ['(gps|utc|local)?date(utc)?', 'day'],
+  date: ['(gps|utc|local)?date(utc)?'],
   trip: [
     'trace(id|no|nr|number|name)?',
     '(trip|journey|ride|drive|traj|trajectory)(id|no|nr|number|name)?',
@@ -63,6 +63,9 @@ export function findColumns(header: readonly string[]): Columns {
 export function cellAt(row: readonly string[], column: number): string {
   return column >= 0 && column < row.length ? row[column] : '';
 }
+
+/** A long number that a spreadsheet has cut to six digits. */
+export const ROUNDED_BY_SPREADSHEET = /^\d([.,]\d{1,5})?E\+\d\d$/;
 
 /** How many rows show what a column holds. */
 export const SHORT_SAMPLE_ROWS = 500;

@@ -3,7 +3,14 @@ import { baseName } from '../files/file-name.js';
 import { detached } from '../files/input.js';
 import { excerpt } from '../text/excerpt.js';
 import { parseDecimal } from '../text/parse-decimal.js';
-import { cellAt, type Columns, LONG_SAMPLE_ROWS, SHORT_SAMPLE_ROWS } from './csv-columns.js';
+import {
+  cellAt,
+  type Columns,
+  LONG_SAMPLE_ROWS,
+  plainName,
+  ROUNDED_BY_SPREADSHEET,
+  SHORT_SAMPLE_ROWS,
+} from './csv-columns.js';
 import type { CsvTable } from './csv-table.js';
 import type { TracePiece } from './fix-store.js';
 import type { TraceFile } from './trace-file.js';
@@ -11,7 +18,6 @@ import type { TraceFile } from './trace-file.js';
 /** A column with more distinct values than this share of its rows names rows, not traces. */
 const MAX_DISTINCT_SHARE = 0.75;
 const MAX_TRACK_NUMBERS = 20;
-const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d+E\+\d\d$/;
 
 /** Settles, by their values, the roles of the columns whose names leave them open. */
 export async function settleIdColumns(table: CsvTable, named: Columns): Promise<Columns> {
@@ -35,11 +41,32 @@ export async function settleIdColumns(table: CsvTable, named: Columns): Promise<
   return columns;
 }
 
+/** Warns if a table without an id column has one that might be, under a name that we do not know. */
+export async function warnOfUnusedId(file: TraceFile, table: CsvTable, columns: Columns): Promise<void> {
+  if (columns.trip >= 0 || columns.vehicle >= 0) return;
+  const rows = await table.sample(SHORT_SAMPLE_ROWS);
+  const candidate = table.header.find((name, column) => {
+    if (Object.values(columns).includes(column) || (column > 0 && !/(id|name)$/.test(plainName(name))))
+      return false;
+    const values = new Set(rows.map((row) => cellAt(row, column)));
+    return values.size > 1 && values.size <= MAX_DISTINCT_SHARE * rows.length && !values.has('');
+  });
+  if (candidate === undefined) return;
+  file.warn(
+    `all rows form one trace; if the column ${excerpt(candidate)} tells traces apart, name it "trace"`,
+  );
+}
+
 /** Receivers call the direction of travel "track". */
 function areHeadings(cells: string[]): boolean {
   const values = [...new Set(cells.filter(Boolean).map(parseDecimal))];
   const isVaried = values.length > MAX_TRACK_NUMBERS || !values.every(Number.isInteger);
   return isVaried && values.every((degrees) => degrees <= 360);
+}
+
+/** Drops what looks alike but would split a trace: padding, and no-break spaces. */
+function plainId(cell: string): string {
+  return cell.replace(/[\0\u00a0]/g, ' ').trim();
 }
 
 /** Finds the trace that each row of a table belongs to. */
@@ -67,8 +94,8 @@ export class RowTraces {
       return this.lastPiece;
     this.lastIdCell = idCell;
     this.lastVehicleCell = vehicleCell;
-    const id = idCell.trim();
-    const vehicle = vehicleCell.trim();
+    const id = plainId(idCell);
+    const vehicle = plainId(vehicleCell);
     const key = vehicle ? `${vehicle}\0${id}` : id;
     this.lastPiece = this.pieces.get(key);
     if (!this.lastPiece) {

@@ -3,7 +3,13 @@ import { median } from '@roadweave/geom';
 import { excerpt } from '../text/excerpt.js';
 import { type DateOrder, parseDateTime, possibleDateOrders } from '../text/parse-date-time.js';
 import { parseDecimal } from '../text/parse-decimal.js';
-import { cellAt, type Columns, LONG_SAMPLE_ROWS, SHORT_SAMPLE_ROWS } from './csv-columns.js';
+import {
+  cellAt,
+  type Columns,
+  LONG_SAMPLE_ROWS,
+  ROUNDED_BY_SPREADSHEET,
+  SHORT_SAMPLE_ROWS,
+} from './csv-columns.js';
 import type { CsvTable } from './csv-table.js';
 import type { TraceFile } from './trace-file.js';
 
@@ -16,23 +22,23 @@ const SPREADSHEET_DAY_OF_1970 = 25_569;
 /** As seconds this step would be 200 fixes a second; as days it is seven minutes. */
 const MAX_SPREADSHEET_STEP = 0.005;
 const COMPACT_DATE_TIME = /^\s*(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6}([.,]\d+)?)\s*$/;
-const ROUNDED_BY_SPREADSHEET = /^\d([.,]\d{1,5})?E\+\d\d$/;
 
 /** Reads the time of each row of a table, in the form that the table's first rows show. */
 export class RowTimes {
-  private timeColumn = -1;
-  /** Only where the time column holds a time of day. */
-  private dateColumn = -1;
   private dateOrder?: DateOrder;
   /** Only where times are numbers. */
   private unit?: 'by-size' | 'milliseconds' | 'spreadsheet-days';
 
-  private constructor(private readonly file: TraceFile) {}
+  private constructor(
+    private readonly file: TraceFile,
+    private readonly timeColumn: number,
+    /** Only where the time column holds a time of day; else -1. */
+    private readonly dateColumn: number,
+  ) {}
 
   static async of(file: TraceFile, table: CsvTable, columns: Columns): Promise<RowTimes> {
-    const times = new RowTimes(file);
     const rows = await table.sample(SHORT_SAMPLE_ROWS);
-    times.chooseColumns(table.header, rows, columns);
+    const times = new RowTimes(file, ...chooseColumns(table.header, rows, columns));
     const texts = rows.map((row) => times.textOf(row)).filter((text) => text.trim() !== '');
     times.unit = unitOf(texts, cellAt(table.header, times.timeColumn));
     if (texts.some((text) => possibleDateOrders(text).length > 0)) {
@@ -49,27 +55,6 @@ export class RowTimes {
     if (text === '') return NaN;
     const seconds = this.unit ? this.toSeconds(parseDecimal(text)) : NaN;
     return Number.isNaN(seconds) ? this.parseDate(text, line) : seconds;
-  }
-
-  private chooseColumns(header: string[], rows: string[][], { time, date }: Columns): void {
-    const holds = (column: number, isTime: (cell: string) => boolean): boolean =>
-      rows.some((row) => isTime(cellAt(row, column)));
-    const holdsDateTimes = (column: number): boolean => holds(column, isDateWithClock);
-    const holdsUnixTimes = (column: number): boolean =>
-      holds(column, (cell) => parseDecimal(cell) >= MIN_UNIX_SECONDS);
-
-    if (time < 0) {
-      // Under a name that we do not know, the values still give a time column away.
-      const isUsable = (name: string, column: number): boolean =>
-        holdsDateTimes(column) ||
-        (/time|stamp|epoch|[_ ]at$/i.test(name) &&
-          (holdsUnixTimes(column) || (date >= 0 && holds(column, isClock))));
-      time = holdsDateTimes(date) ? date : header.findIndex(isUsable);
-    }
-    if (time < 0 || holdsDateTimes(time) || holdsUnixTimes(time) || date < 0)
-      this.timeColumn = time < 0 ? date : time;
-    else if (holdsDateTimes(date) && !holds(time, isClock)) this.timeColumn = date;
-    else [this.timeColumn, this.dateColumn] = [time, date];
   }
 
   private textOf(row: string[]): string {
@@ -104,12 +89,40 @@ export class RowTimes {
   }
 }
 
+/** Picks the column with the whole time, or those with the time of day and the date. -1 is none. */
+function chooseColumns(header: string[], rows: string[][], named: Columns): [time: number, date: number] {
+  const holds = (column: number, test: (cell: string) => boolean): boolean =>
+    rows.some((row) => test(cellAt(row, column)));
+  const find = (test: (cell: string) => boolean, namePattern = /^/): number =>
+    header.findIndex((name, column) => namePattern.test(name) && holds(column, test));
+
+  // Under a name that we do not know, the values still give a column away.
+  const time =
+    [
+      named.time,
+      holds(named.date, isDateWithClock) ? named.date : find(isDateWithClock),
+      find(isUnixTime, /time|stamp|epoch|[_ ]at$/i),
+      named.date >= 0 ? find(isClock) : -1,
+    ].find((column) => column >= 0) ?? named.date;
+  if (time === named.date || holds(time, isDateWithClock) || holds(time, isUnixTime)) return [time, -1];
+  if (holds(time, isClock)) return [time, named.date >= 0 ? named.date : find(isDate)];
+  return holds(named.date, isDateWithClock) ? [named.date, -1] : [time, named.date];
+}
+
+function isUnixTime(cell: string): boolean {
+  return parseDecimal(cell) >= MIN_UNIX_SECONDS;
+}
+
+function isDate(cell: string): boolean {
+  return !Number.isNaN(parseDateTime(cell, possibleDateOrders(cell).at(0)));
+}
+
 function isClock(cell: string): boolean {
   return /\d:\d\d/.test(cell);
 }
 
 function isDateWithClock(cell: string): boolean {
-  return /\d(:\d\d|T\d{4})/.test(cell) && !Number.isNaN(parseDateTime(cell, possibleDateOrders(cell).at(0)));
+  return /\d(:\d\d|T\d{4})/.test(cell) && isDate(cell);
 }
 
 function unitOf(texts: string[], columnName: string): RowTimes['unit'] {

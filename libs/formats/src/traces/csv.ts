@@ -2,7 +2,7 @@ import { InputError } from '@roadweave/core';
 import { excerpt } from '../text/excerpt.js';
 import { parseDecimal } from '../text/parse-decimal.js';
 import { cellAt, type Columns, findColumns } from './csv-columns.js';
-import { RowTraces, settleIdColumns } from './csv-ids.js';
+import { RowTraces, settleIdColumns, warnOfUnusedId } from './csv-ids.js';
 import { CsvTable, type RowBatch } from './csv-table.js';
 import { RowTimes } from './csv-times.js';
 import { Fix } from './fix.js';
@@ -16,6 +16,7 @@ export function readCsvTraces(file: TraceFile): Promise<void> {
   return CsvTable.read(file.path, namesPosition, expectation, async (table) => {
     const columns = await settleIdColumns(table, findColumns(table.header));
     refuseRepeatedNames(file, table, columns);
+    await warnOfUnusedId(file, table, columns);
     const reader = new RowReader(file, table, columns, await RowTimes.of(file, table, columns));
     for await (const batch of table.batches()) reader.read(batch);
   });

@@ -1,0 +1,66 @@
+import { expect, it } from '@jest/globals';
+import { readAllTraces } from '../testing/read-all.js';
+import { sampleMatch } from '../testing/sample-match.js';
+import { useScratchFolder } from '../testing/scratch-folder.js';
+import { POINTS_TABLE, ROADS_TABLE, STOPS_TABLE, TOTALS_TABLE, TRACES_TABLE } from './tables.js';
+
+const { save } = useScratchFolder();
+const ROAD = { road: '7', name: 'Rua São João', roadClass: 'primary', direction: 'forward' } as const;
+const TRACE = {
+  id: 'van "1", red',
+  lons: Float64Array.of(-8.1234567, NaN),
+  lats: Float64Array.of(41, NaN),
+  times: Float64Array.of(1_700_000_000.125, NaN),
+};
+
+it('writes a row for each fix, with empty cells for what is unknown', () => {
+  const fixes = {
+    parts: Int32Array.of(0, -1),
+    lons: Float64Array.of(-8.12, NaN),
+    lats: Float64Array.of(41.00001, NaN),
+    roads: ['7', undefined],
+    offsetsMetres: Float64Array.of(100.04, NaN),
+    distancesMetres: Float64Array.of(0.26, NaN),
+  };
+
+  const rows = POINTS_TABLE.rows(
+    { ...TRACE, id: 'a', rows: Uint32Array.of(4, 9) },
+    { ...sampleMatch('a'), fixes },
+  );
+
+  expect(rows).toBe(
+    'a,4,2023-11-14T22:13:20.125Z,-8.1234567,41,matched,0,-8.12,41.00001,7,100,0.3\na,9,,,,invalid,,,,,,\n',
+  );
+});
+
+it('writes traversals, stops and totals', () => {
+  const traversals = [
+    { ...ROAD, trip: 1, part: 2, metres: 80.44, entryTime: 0, exitTime: NaN, speedKmh: NaN },
+  ];
+  const stops = [{ ...ROAD, trip: 1, lon: 1, lat: 2, startTime: 0, endTime: 90, seconds: 90 }];
+  const match = { ...sampleMatch('a'), traversals, stops };
+
+  expect(ROADS_TABLE.rows(match)).toBe('a,1,2,7,Rua São João,primary,forward,80.4,1970-01-01T00:00:00Z,,\n');
+  expect(STOPS_TABLE.rows(match)).toBe(
+    'a,1,1,2,7,Rua São João,1970-01-01T00:00:00Z,1970-01-01T00:01:30Z,90\n',
+  );
+  expect(TOTALS_TABLE.rows([{ ...ROAD, traversals: 3, metres: 3e9, medianSpeedKmh: 31.25 }])).toBe(
+    '7,Rua São João,primary,forward,3,3000000000,31.3\n',
+  );
+});
+
+it.each([
+  ['=1+1', "'=1+1"],
+  [' @SUM(A1)', "' @SUM(A1)"],
+  ['-2+3', "'-2+3"],
+  ['a;=1', '"a;=1"'],
+  ['-12', '-12'],
+])('writes the id %j as %j, so that no spreadsheet runs it', (id, cell) => {
+  expect(TRACES_TABLE.rows({ ...TRACE, id }).split('\n')[1]).toBe(`${cell},,,`);
+});
+
+it('writes traces that read back the same', async () => {
+  const { traces } = await readAllTraces(save('traces.csv', TRACES_TABLE.header + TRACES_TABLE.rows(TRACE)));
+
+  expect(traces).toMatchObject([TRACE]);
+});

@@ -1,0 +1,100 @@
+import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { mangled } from '../testing/mangled.js';
+import { readAllTraces, refusalOf } from '../testing/read-all.js';
+import { useScratchFolder } from '../testing/scratch-folder.js';
+
+const { save } = useScratchFolder();
+const table = (name: string, ...rows: string[]) =>
+  save(name, ['vehicle,time,lon,lat,speed', ...rows].join('\n'));
+
+it('gives the same traces for interleaved and spilled rows as for grouped ones', async () => {
+  const vehicles = fc.array(fc.constantFrom('a', 'b', 'c', 'd'), {
+    minLength: 1,
+    maxLength: 60,
+    size: 'max',
+  });
+  await fc.assert(
+    fc.asyncProperty(vehicles, fc.integer({ min: 1, max: 20 }), async (order, maxBufferedFixes) => {
+      const rows = order.map((vehicle, row) => `${vehicle},${100 - row},${row + 1},2,${row % 3 || ''}`);
+      const ids = [...new Set(order)];
+      const groupedRows = ids.flatMap((id) => rows.filter((row) => row.startsWith(id)));
+
+      const spilled = await readAllTraces(table('mixed.csv', ...rows), { maxBufferedFixes });
+      const grouped = await readAllTraces(table('grouped.csv', ...groupedRows));
+
+      // Each fix's longitude is its row in the interleaved file.
+      expect(spilled.traces).toEqual(
+        grouped.traces.map((trace) => ({ ...trace, rows: Uint32Array.from(trace.lons) })),
+      );
+      expect(spilled.store).toMatchObject({ traceCount: ids.length, fixCount: rows.length });
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+it('spills runs of any length, and reports its progress', async () => {
+  const times = Array.from({ length: 60_000 }, (_, row) => row);
+  const progress: number[] = [];
+  const path = save('long.csv', `time,lon,lat\n${times.join(',1,2\n')},1,2`);
+
+  const { traces } = await readAllTraces(path, {
+    maxBufferedFixes: 25_000,
+    onProgress: (count) => progress.push(count),
+  });
+
+  expect(traces[0].times).toEqual(Float64Array.from(times));
+  expect(progress).toEqual([50_000, 60_000]);
+});
+
+describe('an id in several files', () => {
+  it('is one trace if the files follow one another, in whichever order they are given', async () => {
+    const paths = [table('day10.csv', 'a,30,1,2', 'b,30,1,2'), table('day9.csv', 'a,10,1,2', 'a,20,1,2')];
+
+    const { traces } = await readAllTraces(paths);
+
+    expect(traces).toMatchObject([{ id: 'a', times: Float64Array.of(10, 20, 30) }, { id: 'b' }]);
+  });
+
+  it.each([
+    ['overlap', 'a,15,1,2'],
+    ['are missing', 'a,,1,2'],
+  ])('names different traces if the times %s', async (_, row) => {
+    const paths = [table('north.csv', 'a,10,1,2', 'a,20,1,2'), table('south.csv', row)];
+
+    expect((await readAllTraces(paths)).ids).toEqual(['a (north.csv)', 'a (south.csv)']);
+  });
+
+  it('stays distinct if the files have one name, or are one file', async () => {
+    const paths = ['x', 'y', 'y'].map((folder) => table(`${folder}/log.csv`, 'a,10,1,2'));
+
+    expect((await readAllTraces(paths)).ids).toEqual([
+      `a (${paths[0]})`,
+      `a (${paths[1]})`,
+      `a (${paths[1]}, 2)`,
+    ]);
+  });
+
+  it("does not join different vehicles' trips", async () => {
+    const paths = ['a,1,10', 'b,1,20'].map((row) =>
+      save(`${row[0]}.csv`, `vehicle,trip,time,lon,lat\n${row},1,2`),
+    );
+
+    expect((await readAllTraces(paths)).ids).toEqual(['a/1', 'b/1']);
+  });
+});
+
+it.each([
+  ['log.csv', 'id,time,lon,lat\n"a",2024-03-14 12:00:00,1.5,2.5\na,2024-03-14 12:00:01,1.5,2.5\n'],
+  [
+    'log.gpx',
+    '<gpx><trk><trkseg><trkpt lat="1" lon="2"><time>2024-03-14T12:00:00Z</time></trkpt></trkseg></trk></gpx>',
+  ],
+])('reads a mangled %s or refuses it in one line', async (name, text) => {
+  await fc.assert(
+    fc.asyncProperty(mangled(Buffer.from(text)), async (bytes) => {
+      expect(await refusalOf(readAllTraces(save(name, bytes)))).toMatch(/^(.*log\..*)?$/);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
