@@ -1,5 +1,6 @@
+import { POWERS_OF_TEN, toUnits } from './values.js';
+
 const [MINUS, POINT, ZERO] = [...'-.0'].map((character) => character.charCodeAt(0));
-const POWERS_OF_TEN = Int32Array.from({ length: 10 }, (_, power) => 10 ** power);
 /** A sign, ten digits, a point and nine decimals. */
 const MAX_DECIMAL_BYTES = 21;
 const MAX_INT32 = 2 ** 31 - 1;
@@ -33,10 +34,8 @@ export class TextBuffer {
 
   /** Appends a number, rounded to at most nine decimals and without trailing zeros. */
   decimal(value: number, decimals: number): void {
-    const scale = POWERS_OF_TEN[decimals];
-    // The same rule as Math.round, which V8 compiles to much slower code.
-    const units = Math.floor(value * scale + 0.5);
-    if (!(Math.abs(units) <= MAX_INT32)) return this.text(String(units / scale));
+    const units = toUnits(value, decimals);
+    if (!(Math.abs(units) <= MAX_INT32)) return this.text(String(units / POWERS_OF_TEN[decimals]));
     this.reserve(MAX_DECIMAL_BYTES);
     const bytes = this.bytes;
     let start = this.length;

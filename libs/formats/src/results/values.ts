@@ -2,26 +2,37 @@
 export const COORDINATE_DECIMALS = 7;
 
 const MAX_DATE_SECONDS = 8.64e12;
+const MILLISECONDS_PER_DAY = 86_400_000;
+const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, '0'));
 
-export function rounded(value: number, decimals: number): number {
-  const scale = 10 ** decimals;
+export const POWERS_OF_TEN = Int32Array.from({ length: 10 }, (_, power) => 10 ** power);
 
-  return Math.floor(value * scale + 0.5) / scale;
+/** A value as a whole number of its last decimal place. Unlike `Math.round`, this is quick and never -0. */
+export function toUnits(value: number, decimals: number): number {
+  return Math.floor(value * POWERS_OF_TEN[decimals] + 0.5);
 }
 
-let lastMinute = NaN;
-let lastMinuteText = '';
+export function rounded(value: number, decimals: number): number {
+  return toUnits(value, decimals) / POWERS_OF_TEN[decimals];
+}
+
+let lastDay = NaN;
+let lastDayText = '';
 
 /** ISO text in UTC, with milliseconds only if there are any; `null` for an unknown time. */
 export function isoTime(unixSeconds: number): string | null {
   if (!(Math.abs(unixSeconds) < MAX_DATE_SECONDS)) return null;
-  const milliseconds = Math.round(unixSeconds * 1000);
-  const minute = Math.floor(milliseconds / 60_000);
-  // Formatting a date is slow, and the fixes of a trace mostly share their minute.
-  if (minute !== lastMinute) {
-    lastMinute = minute;
-    lastMinuteText = new Date(minute * 60_000).toISOString().slice(0, -'00.000Z'.length);
+  const milliseconds = toUnits(unixSeconds, 3);
+  const day = Math.floor(milliseconds / MILLISECONDS_PER_DAY);
+  // Formatting a date is slow, and consecutive times mostly share theirs.
+  if (day !== lastDay) {
+    lastDay = day;
+    lastDayText = new Date(milliseconds).toISOString().split('T')[0];
   }
-  const seconds = (milliseconds - minute * 60_000) / 1000;
-  return `${lastMinuteText}${seconds < 10 ? '0' : ''}${Number.isInteger(seconds) ? seconds : seconds.toFixed(3)}Z`;
+  const sinceMidnight = milliseconds - day * MILLISECONDS_PER_DAY;
+  const hours = TWO_DIGITS[Math.floor(sinceMidnight / 3_600_000)];
+  const minutes = TWO_DIGITS[Math.floor(sinceMidnight / 60_000) % 60];
+  const seconds = TWO_DIGITS[Math.floor(sinceMidnight / 1000) % 60];
+  const fraction = sinceMidnight % 1000 > 0 ? `.${String(sinceMidnight % 1000).padStart(3, '0')}` : '';
+  return `${lastDayText}T${hours}:${minutes}:${seconds}${fraction}Z`;
 }

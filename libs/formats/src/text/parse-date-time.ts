@@ -4,6 +4,9 @@ export type DateOrder = 'day-first' | 'month-first';
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const SECONDS_PER_DAY = 86_400;
 
+const ZERO = '0'.charCodeAt(0);
+
+const PLAIN_ISO = /^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?Z?$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)/;
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)/;
@@ -18,6 +21,7 @@ const CLOCK =
  * @param order - Without it, a date whose day and month could be exchanged is `NaN`.
  */
 export function parseDateTime(text: string, order?: DateOrder): number {
+  if (PLAIN_ISO.test(text)) return parsePlainIso(text);
   const trimmed = text.trim();
   let parts = YEAR_FIRST.exec(trimmed) ?? COMPACT.exec(trimmed);
   let midnight: number;
@@ -41,6 +45,14 @@ export function parseDateTime(text: string, order?: DateOrder): number {
 export function possibleDateOrders(text: string): DateOrder[] {
   if (!YEAR_LAST.test(text.trim())) return [];
   return (['day-first', 'month-first'] as const).filter((order) => !Number.isNaN(parseDateTime(text, order)));
+}
+
+/** The form of most files, whose fields lie at fixed places and need not be cut out. */
+function parsePlainIso(text: string): number {
+  const pairAt = (at: number): number => 10 * (text.charCodeAt(at) - ZERO) + text.charCodeAt(at + 1) - ZERO;
+  const midnight = midnightOf(100 * pairAt(0) + pairAt(2), pairAt(5), pairAt(8));
+  const fraction = text.length > 20 ? parseFloat(text.slice(19)) : 0;
+  return midnight + 3600 * pairAt(11) + 60 * pairAt(14) + pairAt(17) + fraction;
 }
 
 function monthNumber(name: string): number {

@@ -7,13 +7,14 @@ import type { TracePiece } from './fix-store.js';
 import { Fix } from './fix.js';
 import type { TraceFile } from './trace-file.js';
 
-/** GPX 1.0's own elements, and those of the Garmin, Apple, OsmAnd and OpenTracks extensions. */
+/** GPX 1.0's own elements, and what the extensions of watches and phone apps call them. */
 const MEASURE_BY_ELEMENT = new Map<string, keyof Fix>([
   ['hdop', 'accuracy'],
-  ['hAcc', 'accuracy'],
+  ['hacc', 'accuracy'],
   ['accuracy', 'accuracy'],
   ['accuracy_horizontal', 'accuracy'],
   ['course', 'heading'],
+  ['cog', 'heading'],
   ['bearing', 'heading'],
   ['heading', 'heading'],
   ['speed', 'speed'],
@@ -70,7 +71,7 @@ class GpxVisitor implements XmlVisitor {
       point.time = parseDateTime(text);
       point.unreadTime = Number.isNaN(point.time) ? text : '';
     } else {
-      const measure = MEASURE_BY_ELEMENT.get(name);
+      const measure = MEASURE_BY_ELEMENT.get(name.toLowerCase());
       if (measure && Number.isNaN(point[measure])) point[measure] = parseDecimal(text);
     }
   }
