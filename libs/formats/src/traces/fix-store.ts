@@ -5,8 +5,6 @@ import { SpillFile } from './spill-file.js';
 
 /** How many records go to or come from the disk at a time. */
 const TRANSFER_RECORDS = 1 << 14;
-/** Enough for most inputs. Allocating the full buffer costs a whole garbage collection. */
-const FIRST_BUFFER_RECORDS = 1 << 18;
 
 /** The fixes that one file has for one trace. */
 export class TracePiece {
@@ -29,25 +27,26 @@ export class TracePiece {
 
 /**
  * Takes fixes in any order and gives them back by trace. Each piece's records are chained in a buffer
- * of limited size; when that is full, they go to disk as one run for each piece.
+ * of fixed size; when that is full, they go to disk as one run for each piece.
  */
 export class FixStore {
   fixCount = 0;
-  private buffer: FixRecords;
-  private nextInChain: Int32Array;
+  private readonly buffer: FixRecords;
+  private readonly nextInChain: Int32Array;
   private readonly transfer = new FixRecords(TRANSFER_RECORDS);
   private bufferedPieces: TracePiece[] = [];
   private spilledCount = 0;
   private spillFile?: SpillFile;
   private isClosed = false;
 
-  constructor(private readonly maxBufferedFixes: number) {
-    this.buffer = new FixRecords(Math.min(maxBufferedFixes, FIRST_BUFFER_RECORDS));
-    this.nextInChain = new Int32Array(this.buffer.capacity);
+  constructor(maxBufferedFixes: number) {
+    // The system commits these pages only as they are written, so a small input stays small.
+    this.buffer = new FixRecords(maxBufferedFixes);
+    this.nextInChain = new Int32Array(maxBufferedFixes);
   }
 
   add(piece: TracePiece, fix: Fix, row: number): void {
-    if (this.fixCount - this.spilledCount === this.buffer.capacity) this.makeRoom();
+    if (this.fixCount - this.spilledCount === this.buffer.capacity) this.spill();
     const record = this.fixCount++ - this.spilledCount;
     this.buffer.write(record, fix, row);
     this.nextInChain[record] = -1;
@@ -89,15 +88,6 @@ export class FixStore {
   close(): void {
     if (!this.isClosed) this.spillFile?.close();
     this.isClosed = true;
-  }
-
-  private makeRoom(): void {
-    const { buffer, nextInChain, maxBufferedFixes } = this;
-    if (buffer.capacity === maxBufferedFixes) return this.spill();
-    this.buffer = new FixRecords(maxBufferedFixes);
-    this.buffer.bytes.set(buffer.bytes);
-    this.nextInChain = new Int32Array(maxBufferedFixes);
-    this.nextInChain.set(nextInChain);
   }
 
   private spill(): void {

@@ -33,18 +33,18 @@ it('gives the same traces for interleaved and spilled rows as for grouped ones',
   );
 });
 
-it('keeps every fix while its buffer grows and spills, and reports its progress', async () => {
-  const times = Array.from({ length: 310_000 }, (_, row) => row);
+it('spills runs of any length, and reports its progress', async () => {
+  const times = Array.from({ length: 60_000 }, (_, row) => row);
   const progress: number[] = [];
   const path = save('long.csv', `time,lon,lat\n${times.join(',1,2\n')},1,2`);
 
   const { traces } = await readAllTraces(path, {
-    maxBufferedFixes: 300_000,
+    maxBufferedFixes: 25_000,
     onProgress: (count) => progress.push(count),
   });
 
-  expect(traces[0].times.join()).toBe(times.join());
-  expect(progress.slice(-3)).toEqual([250_000, 300_000, 310_000]);
+  expect(traces[0].times).toEqual(Float64Array.from(times));
+  expect(progress).toEqual([50_000, 60_000]);
 });
 
 describe('an id in several files', () => {
