@@ -2,7 +2,7 @@ import { expect, it } from '@jest/globals';
 import { boundsOf } from './bounds.js';
 import { centroidsByIndex } from './centroids.js';
 import { frechetDistance } from './frechet.js';
-import { distanceToLine, planarLength, reversedLine } from './planar-line.js';
+import { distanceToLine, joinedLines, planarLength, reversedLine } from './planar-line.js';
 import { resample } from './resample.js';
 
 const corner = Float64Array.of(0, 0, 4, 0, 4, 4);
@@ -19,6 +19,10 @@ it('measures to the middle of a step, to an end, and to a lone vertex', () => {
 
 it('reverses the vertices of a line but not x and y', () => {
   expect([...reversedLine(corner)]).toEqual([4, 4, 4, 0, 0, 0]);
+});
+
+it('joins lines end to end', () => {
+  expect([...joinedLines([corner, Float64Array.of(5, 6)])]).toEqual([0, 0, 4, 0, 4, 4, 5, 6]);
 });
 
 it('resamples evenly round a corner and across a repeated vertex', () => {

@@ -46,3 +46,8 @@ export function reversedLine(line: PlanarLine): PlanarLine {
   }
   return reversed;
 }
+
+/** One line through the vertices of several, in order. */
+export function joinedLines(lines: readonly PlanarLine[]): PlanarLine {
+  return Float64Array.from(lines.flatMap((line) => [...line]));
+}

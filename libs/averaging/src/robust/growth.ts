@@ -1,4 +1,4 @@
-import { planarLength, type PlanarLine, reversedLine, vertexDistance } from '@roadweave/geom';
+import { joinedLines, planarLength, type PlanarLine, reversedLine, vertexDistance } from '@roadweave/geom';
 import type { Axis } from './axis.js';
 import { thinned } from './cleaning.js';
 import type { Pass } from './pass.js';
@@ -24,7 +24,7 @@ export function grown(survey: Survey): PlanarLine | undefined {
     head ? 2 * JOINT_STATIONS : 0,
     tail ? -2 * JOINT_STATIONS : undefined,
   );
-  return Float64Array.from([...(head ? reversedLine(head) : []), ...middle, ...(tail ?? [])]);
+  return joinedLines([head && reversedLine(head), middle, tail].filter((piece) => piece !== undefined));
 }
 
 function typicalOverhang(
@@ -36,7 +36,7 @@ function typicalOverhang(
     return fixes && planarLength(fixes) > endSlack ? [{ fixes, weight: pass.trust }] : [];
   });
   if (sumOf(overhangs, ({ weight }) => weight) <= BRIDGING_QUORUMS * quorum) return undefined;
-  return thinned(typicalLine(overhangs, axis.spacing).line, 2 * axis.spacing);
+  return thinned(typicalLine(overhangs, axis.spacing).line.fixes, 2 * axis.spacing);
 }
 
 /** The fixes with which a pass leaves an end of the axis for new ground, running outwards. */

@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import { planarLength, type PlanarLine, reversedLine } from '@roadweave/geom';
+import { distanceToLine, planarLength, type PlanarLine, reversedLine } from '@roadweave/geom';
 import fc from 'fast-check';
 import { average } from '../average.js';
 import { gapBetween, line, pass, passes, road } from '../testing/roads.js';
@@ -98,6 +98,21 @@ it('ignores wild fixes, even if every pass has one', () => {
   const spiked = passes(U, 10).map((points, index) => points.with(6 * index, 5000));
 
   expect(expectRoad(spiked, U).rejected).toEqual([]);
+});
+
+it('keeps no detour, though every pass makes one somewhere', () => {
+  const truth = road([1500, 40]);
+  const detoured = passes(truth, 10).map((points, index) =>
+    points.map(
+      (value, at) =>
+        value + (at % 2 ? 70 * Math.exp(-(((points[at - 1] - 200 - 110 * index) / 35) ** 2)) : 0),
+    ),
+  );
+
+  const { line: result } = average(detoured);
+
+  for (let at = 0; at < result.length; at += 2)
+    expect(distanceToLine(truth, result[at], result[at + 1])).toBeLessThan(3);
 });
 
 it('joins passes that each cover a third of the road', () => {

@@ -11,6 +11,7 @@ import type { Average, Rejection } from '../result.js';
 import { cleaned, spanOf } from './cleaning.js';
 import { endsOfRoad } from './ends.js';
 import { grown } from './growth.js';
+import { mended } from './mending.js';
 import { Pass } from './pass.js';
 import { smoothed, straightened } from './shape.js';
 import { sumOf } from './statistics.js';
@@ -51,7 +52,7 @@ function asDriven(pass: Pass): Fit {
   return { line: pass.fixes, spreads: new Float64Array(pass.count) };
 }
 
-/** Starts from a typical pass, lengthens it to the whole road, then moves it to where the passes agree. */
+/** Starts from a typical pass, lengthens and mends it, then moves it to where the passes agree. */
 function fitted(surveyor: Surveyor, tuning: Tuning): Fit {
   let line = surveyor.seed;
   for (let growth = 0; growth < MAX_GROWTHS; growth++) {
@@ -61,6 +62,8 @@ function fitted(surveyor: Surveyor, tuning: Tuning): Fit {
   }
 
   let survey = surveyor.survey(line);
+  const rerouted = mended(survey);
+  if (rerouted) survey = surveyor.survey(rerouted);
   for (let round = 1; round < REFINEMENTS; round++) survey = surveyor.survey(refined(survey));
   line = straightened(refined(survey), tuning.straightening * standardError(survey));
 

@@ -32,6 +32,8 @@ const QUORUM_SHARE = 0.2;
 /** How the passes lie relative to one guess at the road. It holds until the next survey moves them. */
 export interface Survey {
   axis: Axis;
+  /** How far from the axis a fix could lie and still be placed on it. */
+  reach: number;
   votes: Votes;
   /** The passes that follow the axis closely enough to have a say. */
   trusted: readonly Pass[];
@@ -63,8 +65,8 @@ export class Surveyor {
     this.leastNoise = LEAST_NOISE_STEPS * this.step;
     const { line, noise } = typicalLine(passes, this.leastNoise);
     this.mostNoise = noise;
-    this.noise = Math.min(noise, MOST_NOISE_SPANS * spanOf(line));
-    this.seed = thinned(line, 2 * STATION_SPACING * this.noise);
+    this.noise = Math.min(noise, MOST_NOISE_SPANS * spanOf(line.fixes));
+    this.seed = thinned(line.fixes, 2 * STATION_SPACING * this.noise);
   }
 
   /** Surveys a line that may be only part of the road, with a reach too short to catch the other parts. */
@@ -101,6 +103,6 @@ export class Surveyor {
     const endSlack = END_SLACK * noise + this.step;
     const votes = new Votes(axis, reach, endSlack);
     for (const pass of trusted) votes.add(pass);
-    return { axis, votes, trusted, noise, endSlack, quorum: QUORUM_SHARE * votes.peakSupport() };
+    return { axis, reach, votes, trusted, noise, endSlack, quorum: QUORUM_SHARE * votes.peakSupport() };
   }
 }

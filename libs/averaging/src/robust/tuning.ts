@@ -7,4 +7,4 @@ export interface Tuning {
 }
 
 /** The best on the contest's training sets; `roadweave-bench averaging` chooses and cross-validates them. */
-export const DEFAULT_TUNING: Tuning = { reach: 8, straightening: 3 };
+export const DEFAULT_TUNING: Tuning = { reach: 6, straightening: 3 };

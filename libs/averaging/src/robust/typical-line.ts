@@ -20,10 +20,10 @@ interface WeightedLine {
 }
 
 /** The line that shares the most road with the others, and a guess at their noise of `leastNoise` or more. */
-export function typicalLine(
-  lines: readonly WeightedLine[],
+export function typicalLine<Line extends WeightedLine>(
+  lines: readonly Line[],
   leastNoise: number,
-): { line: PlanarLine; noise: number } {
+): { line: Line; noise: number } {
   const sample = sampleByWeight(lines);
   const distances = sample.map(({ fixes }) => distancesFromFixes(fixes, sample));
   const noise = Math.max(
@@ -42,7 +42,7 @@ export function typicalLine(
   );
   // Lines that tie, as two always do, must not be told apart by rounding error.
   const nearlyBest = (1 - 1e-9) * Math.max(...scores);
-  return { line: sample[scores.findIndex((score) => score >= nearlyBest)].fixes, noise };
+  return { line: sample[scores.findIndex((score) => score >= nearlyBest)].line, noise };
 }
 
 /** The lower quartile tells the noise even if most lines cover another part of the road, or another road. */
@@ -50,14 +50,18 @@ function nearNeighbour(distances: readonly number[]): number {
   return distances.toSorted((a, b) => a - b)[Math.ceil((distances.length - 1) / 4)];
 }
 
-function sampleByWeight(lines: readonly WeightedLine[]): readonly WeightedLine[] {
-  if (lines.length <= SAMPLED_LINES) return lines;
+function sampleByWeight<Line extends WeightedLine>(
+  lines: readonly Line[],
+): (WeightedLine & { line: Line })[] {
+  if (lines.length <= SAMPLED_LINES)
+    return lines.map((line) => ({ line, fixes: line.fixes, weight: line.weight }));
   const stride = sumOf(lines, ({ weight }) => weight) / SAMPLED_LINES;
   const sample = [];
   let sum = stride / 2;
-  for (const { fixes, weight } of lines) {
+  for (const line of lines) {
+    const { fixes, weight } = line;
     const draws = Math.floor((sum + weight) / stride) - Math.floor(sum / stride);
-    if (draws > 0) sample.push({ fixes, weight: draws });
+    if (draws > 0) sample.push({ line, fixes, weight: draws });
     sum += weight;
   }
   return sample;
