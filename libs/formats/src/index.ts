@@ -19,3 +19,10 @@ export {
 } from './results/tables.js';
 export { readTraces, type ReadTracesOptions, type TraceStore } from './traces/read-traces.js';
 export type { ReadingListener } from './traces/trace-file.js';
+export { formatContestSegments, isContestFile, readContestSegments } from './contest-segments.js';
+export {
+  type AverageFeature,
+  averageFeature,
+  type AverageProperties,
+  readLines,
+} from './results/average-geojson.js';

@@ -1,0 +1,65 @@
+import { InputError } from '@roadweave/core';
+import type { PlanarLine } from '@roadweave/geom';
+import { readText } from './files/input.js';
+import { excerpt } from './text/excerpt.js';
+import { parseDecimal } from './text/parse-decimal.js';
+
+/** Far more than two numbers need; it stops a file without line breaks from being read to its end. */
+const MAX_ROW_CHARACTERS = 1000;
+
+/** Whether a file is in the layout of the contest on averaging GPS segments: `.txt` that starts with `x y`. */
+export async function isContestFile(file: string): Promise<boolean> {
+  if (!/\.txt(\.gz)?$/i.test(file)) return false;
+  for await (const rows of readRows(file)) {
+    const first = rows.find((row) => row !== '');
+    if (first !== undefined) return parsePoint(first) !== undefined;
+  }
+  return false;
+}
+
+/** Reads planar lines: an `x y` on each row, and a blank row between lines. */
+export async function readContestSegments(file: string): Promise<PlanarLine[]> {
+  const lines: PlanarLine[] = [];
+  const values: number[] = [];
+  const endLine = (): void => {
+    if (values.length > 0) lines.push(Float64Array.from(values.splice(0)));
+  };
+  let rowNumber = 0;
+  for await (const rows of readRows(file)) {
+    for (const row of rows) {
+      rowNumber++;
+      const point = parsePoint(row);
+      if (point) values.push(...point);
+      else if (row === '') endLine();
+      else
+        throw new InputError(`expected "x y", but got ${excerpt(row)}`, { file, place: `line ${rowNumber}` });
+    }
+  }
+  endLine();
+  if (lines.length === 0) throw new InputError('the file has no points', { file });
+  return lines;
+}
+
+/** The text that {@link readContestSegments} reads. */
+export function formatContestSegments(lines: readonly PlanarLine[]): string {
+  const format = (value: number, at: number): string =>
+    `${Number(value.toPrecision(12))}${at % 2 ? '\n' : ' '}`;
+  return lines.map((line) => Array.from(line, format).join('')).join('\n');
+}
+
+/** Yields a file's rows, trimmed, in batches. */
+async function* readRows(file: string): AsyncGenerator<string[]> {
+  let unfinished = '';
+  for await (const piece of readText(file)) {
+    const rows = (unfinished + piece).split('\n');
+    unfinished = rows[rows.length - 1].length > MAX_ROW_CHARACTERS ? '' : (rows.pop() ?? '');
+    yield rows.map((row) => row.trim());
+  }
+  yield [unfinished.trim()];
+}
+
+function parsePoint(row: string): number[] | undefined {
+  const values = row.split(/\s+/, 3).map(parseDecimal);
+  // "8, 47" is a row of CSV, though "8," alone would pass for a number.
+  return values.length === 2 && values.every(Number.isFinite) && !/,\s/.test(row) ? values : undefined;
+}
