@@ -12,7 +12,7 @@ const BOUNDARIES = {
   matcher: [['geom', 'roadgraph'], ['flatqueue']],
   simulate: [['geom', 'roadgraph'], []],
   learning: [['geom', 'roadgraph', 'matcher', 'simulate'], []],
-  formats: [['geom'], ['papaparse', 'udsv', 'saxes', 'osm-pbf-parser-node', '@streamparser/json', 'geojson']],
+  formats: [['geom'], ['papaparse', 'saxes', 'osm-pbf-parser-node', '@streamparser/json', 'geojson']],
   viewer: [['geom'], []],
   sdk: [
     ['geom', 'hcsim', 'averaging', 'roadgraph', 'matcher', 'simulate', 'learning', 'formats', 'viewer'],

@@ -1,0 +1,53 @@
+import { InputError, type NetworkSink, type Road, type TurnRestriction } from '@roadweave/core';
+import { CollectedRoads } from './collected-roads.js';
+import { cutLinks } from './cut-links.js';
+import { findForbiddenPaths } from './forbidden-paths.js';
+import { layOutLinks } from './lay-out-links.js';
+import { packNetwork } from './prepared-file.js';
+import { type ProfileName, PROFILES } from './profiles.js';
+import { RoadGraph } from './road-graph.js';
+import { packRoadTexts } from './road-texts.js';
+import { findSharedVertices } from './shared-vertices.js';
+import { compileSpecialTurns } from './special-turns.js';
+import { buildTiles } from './tiles.js';
+
+/** Builds a graph from roads as a reader delivers them: fill `sink`, then call `build`. */
+export class GraphBuilder {
+  private readonly collected: CollectedRoads;
+
+  constructor(private readonly profile: ProfileName) {
+    this.collected = new CollectedRoads(PROFILES[profile]);
+  }
+
+  get sink(): NetworkSink {
+    return this.collected;
+  }
+
+  /** @param file - Named in the error if there is no usable road. */
+  build(file?: string): RoadGraph {
+    const { collected, profile } = this;
+    if (collected.ids.length === 0) {
+      throw new InputError(`the network has no road that the ${profile} profile can use`, { file });
+    }
+    const { places, shared } = findSharedVertices(collected.coordinates.view(), collected.osmIds.view());
+    const topology = layOutLinks(collected, cutLinks(collected, shared), places);
+    const arrays = {
+      ...topology,
+      ...compileSpecialTurns(findForbiddenPaths(collected, topology), topology),
+      ...buildTiles(topology),
+      ...packRoadTexts(collected.ids, collected.names, collected.classes),
+    };
+    return new RoadGraph(packNetwork(arrays, profile));
+  }
+}
+
+/** Builds a graph from roads that are already in memory. */
+export function buildGraph(
+  roads: Iterable<Road>,
+  { profile = 'car', restrictions = [] }: { profile?: ProfileName; restrictions?: TurnRestriction[] } = {},
+): RoadGraph {
+  const builder = new GraphBuilder(profile);
+  for (const road of roads) builder.sink.addRoad(road);
+  for (const restriction of restrictions) builder.sink.addRestriction(restriction);
+  return builder.build();
+}

@@ -1,0 +1,86 @@
+import { createHash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import { InputError } from '@roadweave/core';
+import { type GraphArrays, type SectionName, SECTIONS } from './graph-arrays.js';
+import type { ProfileName } from './profiles.js';
+
+/** Raise this, and read the earlier versions too, whenever a section changes its meaning. */
+export const FORMAT_VERSION = 1;
+
+const MAGIC = 'RWN\0';
+/** Byte offsets of the fixed fields, which are little-endian 32-bit numbers after the magic. */
+const AT = { version: 4, checksum: 8, headerLength: 12, header: 16 } as const;
+const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
+
+/** The JSON that follows the fixed fields. The sections follow it in turn, each at a multiple of 8 bytes. */
+interface Header {
+  profile: ProfileName;
+  /** SHA-256 of the sections: equal for equal graphs, whatever file they came from. */
+  hash: string;
+  /** The name and number of values of each section. */
+  sections: [SectionName, number][];
+}
+
+export interface PreparedNetwork extends Pick<Header, 'profile' | 'hash'> {
+  arrays: GraphArrays;
+}
+
+const aligned = (byteCount: number): number => Math.ceil(byteCount / 8) * 8;
+
+/** Lays a graph out as the bytes of its prepared file, in memory that threads can share. */
+export function packNetwork(arrays: GraphArrays, profile: ProfileName): SharedArrayBuffer {
+  const contents = SECTION_NAMES.map((name) => arrays[name]).map(
+    (values) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+  );
+  const header: Header = {
+    profile,
+    hash: contents.reduce((hash, content) => hash.update(content), createHash('sha256')).digest('hex'),
+    sections: SECTION_NAMES.map((name) => [name, arrays[name].length]),
+  };
+  const headerText = JSON.stringify(header);
+  let end = aligned(AT.header + headerText.length);
+  const shared = new SharedArrayBuffer(contents.reduce((sum, content) => sum + aligned(content.length), end));
+  const bytes = Buffer.from(shared);
+  bytes.write(MAGIC);
+  bytes.writeUInt32LE(FORMAT_VERSION, AT.version);
+  bytes.writeUInt32LE(headerText.length, AT.headerLength);
+  bytes.write(headerText, AT.header);
+  for (const content of contents) {
+    bytes.set(content, end);
+    end += aligned(content.length);
+  }
+  bytes.writeUInt32LE(crc32(bytes.subarray(AT.headerLength)), AT.checksum);
+  return shared;
+}
+
+/** Refuses bytes that are not a whole prepared network of a version that we know. */
+export function verifyPreparedFile(shared: SharedArrayBuffer, file: string): void {
+  const bytes = Buffer.from(shared);
+  if (bytes.length < AT.header || bytes.toString('latin1', 0, MAGIC.length) !== MAGIC) {
+    throw new InputError('this is not a prepared network; make one with "roadweave prepare"', { file });
+  }
+  const version = bytes.readUInt32LE(AT.version);
+  if (version > FORMAT_VERSION) {
+    const problem = `a newer roadweave prepared this network (format ${version}, and this one reads ${FORMAT_VERSION}); upgrade, or prepare it again`;
+    throw new InputError(problem, { file });
+  }
+  if (crc32(bytes.subarray(AT.headerLength)) !== bytes.readUInt32LE(AT.checksum)) {
+    throw new InputError('the prepared network is damaged or cut short; prepare it again', { file });
+  }
+}
+
+/** Views the sections of verified bytes, without copying them. */
+export function unpackNetwork(shared: SharedArrayBuffer): PreparedNetwork {
+  const bytes = Buffer.from(shared);
+  const headerEnd = AT.header + bytes.readUInt32LE(AT.headerLength);
+  const { profile, hash, sections } = JSON.parse(bytes.toString('utf8', AT.header, headerEnd)) as Header;
+  let start = aligned(headerEnd);
+  const views = sections.map(([name, length]) => {
+    const Type: new (buffer: SharedArrayBuffer, start: number, length: number) => ArrayBufferView =
+      SECTIONS[name];
+    const view = new Type(shared, start, length);
+    start += aligned(view.byteLength);
+    return [name, view];
+  });
+  return { profile, hash, arrays: Object.fromEntries(views) as GraphArrays };
+}

@@ -1,0 +1,138 @@
+import type { GrowableArray } from '@roadweave/core';
+import { wrapDegrees } from '@roadweave/geom';
+import {
+  BEARINGS_PER_TURN,
+  EdgeFlag,
+  type GraphArrays,
+  isBackward,
+  linkOf,
+  reverseOf,
+  UNITS_PER_DEGREE,
+} from './graph-arrays.js';
+import { firstAtLeast } from './grouping.js';
+import { unpackNetwork } from './prepared-file.js';
+import type { ProfileName } from './profiles.js';
+import { RoadText, RoadTexts } from './road-texts.js';
+
+/** A read-only road network for one profile. {@link GraphArrays} explains links, edges and nodes. */
+export class RoadGraph {
+  readonly profile: ProfileName;
+  /** Identifies the graph's contents. */
+  readonly hash: string;
+  readonly arrays: GraphArrays;
+  readonly roadCount: number;
+  readonly edgeCount: number;
+  /** The edges, then the states that are part-way through a turn restriction. */
+  readonly stateCount: number;
+  private readonly texts: RoadTexts;
+
+  /** @param bytes - The graph as a prepared file holds it. Another thread can open the same bytes. */
+  constructor(readonly bytes: SharedArrayBuffer) {
+    ({ profile: this.profile, hash: this.hash, arrays: this.arrays } = unpackNetwork(bytes));
+    this.texts = new RoadTexts(this.arrays);
+    this.roadCount = this.texts.roadCount;
+    this.edgeCount = this.arrays.edgeHead.length;
+    this.stateCount = this.edgeCount + this.arrays.restrictedStateEdge.length;
+  }
+
+  roadOf(edge: number): number {
+    return this.arrays.linkRoad[linkOf(edge)];
+  }
+
+  roadId(road: number): string {
+    return this.texts.get(road, RoadText.ID);
+  }
+
+  roadName(road: number): string {
+    return this.texts.get(road, RoadText.NAME);
+  }
+
+  roadClass(road: number): string {
+    return this.texts.get(road, RoadText.CLASS);
+  }
+
+  edgeMetres(edge: number): number {
+    return this.arrays.linkMetres[linkOf(edge)];
+  }
+
+  isWrongWay(edge: number): boolean {
+    return (this.arrays.edgeFlags[edge] & EdgeFlag.WRONG_WAY) !== 0;
+  }
+
+  /** How far to the right a driver turns between two edges, from 0 up to {@link BEARINGS_PER_TURN}. */
+  turnBetween(edge: number, nextEdge: number): number {
+    const { edgeBearing } = this.arrays;
+    const arrival = edgeBearing[reverseOf(edge)] + BEARINGS_PER_TURN / 2;
+    return (edgeBearing[nextEdge] - arrival) & (BEARINGS_PER_TURN - 1);
+  }
+
+  edgeOfState(state: number): number {
+    return state < this.edgeCount ? state : this.arrays.restrictedStateEdge[state - this.edgeCount];
+  }
+
+  /** The state after turning onto `nextEdge`, or its bitwise complement if a restriction forbids the turn. */
+  stateAfter(state: number, nextEdge: number): number {
+    const { edgeFlags, specialTurnFrom, specialTurnEdge, specialTurnTo } = this.arrays;
+    if (!(edgeFlags[this.edgeOfState(state)] & EdgeFlag.RESTRICTED)) return nextEdge;
+    for (let turn = firstAtLeast(specialTurnFrom, state); specialTurnFrom[turn] === state; turn++) {
+      if (specialTurnEdge[turn] === nextEdge) return specialTurnTo[turn];
+    }
+    return nextEdge;
+  }
+
+  vertexLon(vertex: number): number {
+    return this.arrays.vertexCoordinates[2 * vertex] / UNITS_PER_DEGREE;
+  }
+
+  vertexLat(vertex: number): number {
+    return this.arrays.vertexCoordinates[2 * vertex + 1] / UNITS_PER_DEGREE;
+  }
+
+  /** Converts metres along an edge to metres along its link, and back. */
+  alongLink(edge: number, metres: number): number {
+    return isBackward(edge) ? this.edgeMetres(edge) - metres : metres;
+  }
+
+  /** The vertex at which the segment starts that lies `metres` along an edge. */
+  segmentAt(edge: number, metres: number): number {
+    const { firstVertexOfLink, vertexAlongMetres } = this.arrays;
+    const alongMetres = this.alongLink(edge, metres);
+    let vertex = firstVertexOfLink[linkOf(edge)];
+    while (vertex + 2 < firstVertexOfLink[linkOf(edge) + 1] && vertexAlongMetres[vertex + 1] < alongMetres)
+      vertex++;
+    return vertex;
+  }
+
+  /** Writes the longitude and latitude of the place `metres` along an edge into `lonLat`. */
+  locate(edge: number, metres: number, lonLat: Float64Array): void {
+    const { vertexAlongMetres } = this.arrays;
+    const start = this.segmentAt(edge, metres);
+    const segmentMetres = vertexAlongMetres[start + 1] - vertexAlongMetres[start];
+    const share =
+      segmentMetres > 0 ? (this.alongLink(edge, metres) - vertexAlongMetres[start]) / segmentMetres : 0;
+    const lon = this.vertexLon(start);
+    const lat = this.vertexLat(start);
+    lonLat[0] = wrapDegrees(lon + share * wrapDegrees(this.vertexLon(start + 1) - lon));
+    lonLat[1] = lat + share * (this.vertexLat(start + 1) - lat);
+  }
+
+  /** Appends the vertices of an edge that lie beyond `fromMetres`, up to and including `toMetres`. */
+  appendVertices(
+    edge: number,
+    fromMetres: number,
+    toMetres: number,
+    lonLats: GrowableArray<Float64Array>,
+  ): void {
+    const { firstVertexOfLink, vertexAlongMetres } = this.arrays;
+    const first = firstVertexOfLink[linkOf(edge)];
+    const last = firstVertexOfLink[linkOf(edge) + 1] - 1;
+    for (let passed = 1; passed <= last - first; passed++) {
+      const vertex = isBackward(edge) ? last - passed : first + passed;
+      const metres = this.alongLink(edge, vertexAlongMetres[vertex]);
+      if (metres > toMetres) return;
+      if (metres <= fromMetres) continue;
+      lonLats.push(this.vertexLon(vertex));
+      lonLats.push(this.vertexLat(vertex));
+    }
+  }
+}
