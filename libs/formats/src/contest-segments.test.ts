@@ -11,7 +11,7 @@ it('splits lines at blank rows, whatever the line ends and spacing', async () =>
 });
 
 it('writes a blank row between lines, and no rounding noise', () => {
-  expect(formatContestSegments([Float64Array.of(0.1 + 0.2, 0, 1, 1), Float64Array.of(2, 3)])).toBe(
+  expect(formatContestSegments([Float64Array.of(0.1 + 0.2, 1e-17, 1, 1), Float64Array.of(2, 3)])).toBe(
     '0.3 0\n1 1\n\n2 3\n',
   );
 });

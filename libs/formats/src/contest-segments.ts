@@ -1,11 +1,15 @@
 import { InputError } from '@roadweave/core';
-import type { PlanarLine } from '@roadweave/geom';
+import { boundsOf, type PlanarLine } from '@roadweave/geom';
 import { readText } from './files/input.js';
+import { rounded } from './results/values.js';
 import { excerpt } from './text/excerpt.js';
 import { parseDecimal } from './text/parse-decimal.js';
 
 /** Far more than two numbers need; it stops a file without line breaks from being read to its end. */
 const MAX_ROW_CHARACTERS = 1000;
+
+/** A line is written to this many digits of its own size: the contest's seven decimals, in the unit square. */
+const DIGITS_OF_EXTENT = 7;
 
 /** Whether a file is in the layout of the contest on averaging GPS segments: `.txt` that starts with `x y`. */
 export async function isContestFile(file: string): Promise<boolean> {
@@ -42,9 +46,12 @@ export async function readContestSegments(file: string): Promise<PlanarLine[]> {
 
 /** The text that {@link readContestSegments} reads. */
 export function formatContestSegments(lines: readonly PlanarLine[]): string {
-  const format = (value: number, at: number): string =>
-    `${Number(value.toPrecision(12))}${at % 2 ? '\n' : ' '}`;
-  return lines.map((line) => Array.from(line, format).join('')).join('\n');
+  return lines.map(formatLine).join('\n');
+}
+
+function formatLine(line: PlanarLine): string {
+  const decimals = DIGITS_OF_EXTENT - Math.ceil(Math.log10(boundsOf([line]).extent || 1));
+  return Array.from(line, (value, at) => `${rounded(value, decimals)}${at % 2 ? '\n' : ' '}`).join('');
 }
 
 /** Yields a file's rows, trimmed, in batches. */
