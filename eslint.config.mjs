@@ -10,7 +10,7 @@ const BOUNDARIES = {
   averaging: [['geom'], []],
   roadgraph: [['geom'], ['rbush', '@turf/*', 'geojson']],
   matcher: [['geom', 'roadgraph'], ['flatqueue']],
-  simulate: [['geom', 'roadgraph'], []],
+  simulate: [['geom', 'roadgraph'], ['flatqueue']],
   learning: [['geom', 'roadgraph', 'matcher', 'simulate'], []],
   formats: [['geom'], ['papaparse', 'saxes', 'osm-pbf-parser-node', '@streamparser/json', 'geojson']],
   viewer: [['geom'], []],
@@ -33,7 +33,7 @@ const boundaries = (extraPackages) => [
       {
         sourceTag: 'app',
         onlyDependOnLibsWithTags: ['lib'],
-        allowedExternalImports: ['commander', 'cli-progress', ...extraPackages],
+        allowedExternalImports: ['commander', 'cli-progress', '@resvg/resvg-js', ...extraPackages],
       },
     ],
     // A library may be imported lazily in one place and statically in another.

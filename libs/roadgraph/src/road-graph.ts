@@ -1,5 +1,5 @@
 import type { GrowableArray } from '@roadweave/core';
-import { wrapDegrees } from '@roadweave/geom';
+import { bearingDegrees, wrapDegrees } from '@roadweave/geom';
 import {
   BEARINGS_PER_TURN,
   EdgeFlag,
@@ -59,11 +59,11 @@ export class RoadGraph {
     return (this.arrays.edgeFlags[edge] & EdgeFlag.WRONG_WAY) !== 0;
   }
 
-  /** How far to the right a driver turns between two edges, from 0 up to {@link BEARINGS_PER_TURN}. */
-  turnBetween(edge: number, nextEdge: number): number {
+  /** How sharply a driver turns between two edges: 0 straight on, 1 by a right angle, 2 straight back. */
+  rightAnglesBetween(edge: number, nextEdge: number): number {
     const { edgeBearing } = this.arrays;
-    const arrival = edgeBearing[reverseOf(edge)] + BEARINGS_PER_TURN / 2;
-    return (edgeBearing[nextEdge] - arrival) & (BEARINGS_PER_TURN - 1);
+    const fromBehind = (edgeBearing[nextEdge] - edgeBearing[reverseOf(edge)]) & (BEARINGS_PER_TURN - 1);
+    return Math.abs(fromBehind * (4 / BEARINGS_PER_TURN) - 2);
   }
 
   edgeOfState(state: number): number {
@@ -94,13 +94,20 @@ export class RoadGraph {
   }
 
   /** The vertex at which the segment starts that lies `metres` along an edge. */
-  segmentAt(edge: number, metres: number): number {
+  private segmentAt(edge: number, metres: number): number {
     const { firstVertexOfLink, vertexAlongMetres } = this.arrays;
     const alongMetres = this.alongLink(edge, metres);
     let vertex = firstVertexOfLink[linkOf(edge)];
     while (vertex + 2 < firstVertexOfLink[linkOf(edge) + 1] && vertexAlongMetres[vertex + 1] < alongMetres)
       vertex++;
     return vertex;
+  }
+
+  /** The direction of travel `metres` along an edge, in degrees clockwise from north. */
+  bearingAt(edge: number, metres: number): number {
+    const start = this.segmentAt(edge, metres);
+    const [from, to] = isBackward(edge) ? [start + 1, start] : [start, start + 1];
+    return bearingDegrees(this.vertexLon(from), this.vertexLat(from), this.vertexLon(to), this.vertexLat(to));
   }
 
   /** Writes the longitude and latitude of the place `metres` along an edge into `lonLat`. */

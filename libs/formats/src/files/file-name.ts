@@ -14,6 +14,11 @@ export function baseName(path: string): string {
   return parse(path.replace(GZIP_SUFFIX, '')).name;
 }
 
+/** The extension that tells a file's format, in lower case: `.csv` for `DAY.CSV.gz`. */
+export function extensionOf(path: string): string {
+  return parse(path.replace(GZIP_SUFFIX, '')).ext.toLowerCase();
+}
+
 /**
  * Checks that an input file exists, and picks its format.
  *
@@ -26,7 +31,7 @@ export function formatOf<Format>(file: string, formats: Record<string, Format>, 
   } catch (error) {
     throw explainFileError(error, file);
   }
-  const format = formats[parse(file.replace(GZIP_SUFFIX, '')).ext.toLowerCase()];
+  const format = formats[extensionOf(file)];
   if (format) return format;
   const extensions = Object.keys(formats).join(', ');
   throw new InputError(`expected ${content}, in a file ending in ${extensions} (with or without .gz)`, {

@@ -1,0 +1,40 @@
+import { type Command, Option } from 'commander';
+import type { MatchFilesOptions } from 'roadweave';
+import { NETWORK_HELP, parseNumber, profileOption } from '../options.js';
+import { progressBar } from '../progress.js';
+import { summaryText } from '../summary-text.js';
+
+export function addMatchCommand(program: Command): void {
+  program
+    .command('match')
+    .description('find the roads that each trace drove')
+    .argument('<network>', NETWORK_HELP)
+    .argument('<traces...>', 'CSV or GPX files, gzipped or not')
+    .option('-o, --output <file>', 'the routes, as GeoJSON (default: standard output)')
+    .option('--points <file>', 'CSV: each fix with its place on the road')
+    .option('--roads <file>', 'CSV: each traversal of a road, with times and speed')
+    .option('--totals <file>', 'CSV: traversals and median speed of each road and direction')
+    .option('--stops <file>', 'CSV: where, when and how long each vehicle stood')
+    .option('--stop-minutes <minutes>', 'the shortest stay that counts as a stop (default: 2)', parseNumber)
+    .option('--split-after <minutes>', 'start a new trip after a stop or silence this long', parseNumber)
+    .addOption(profileOption())
+    .addOption(new Option('--method <name>', 'how to match').choices(['hmm']).default('hmm'))
+    .option(
+      '--threads <count>',
+      'the results are the same for any number (default: one for each core)',
+      parseNumber,
+    )
+    .action(
+      async (network: string, traces: string[], options: MatchFilesOptions & { splitAfter?: number }) => {
+        const [{ matchFiles }, bar] = await Promise.all([import('roadweave'), progressBar()]);
+        const summary = await matchFiles(network, traces, {
+          ...options,
+          splitAfterMinutes: options.splitAfter,
+          // Routes that go to the terminal would tear a bar.
+          onProgress: options.output || !process.stdout.isTTY ? bar.update : undefined,
+          onWarning: bar.warn,
+        }).finally(bar.clear);
+        console.error(summaryText(summary, process.uptime()));
+      },
+    );
+}

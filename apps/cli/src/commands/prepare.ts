@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import type { NetworkOptions } from 'roadweave';
+import { NETWORK_HELP, profileOption } from '../options.js';
+import { counted } from '../summary-text.js';
+
+export function addPrepareCommand(program: Command): void {
+  program
+    .command('prepare')
+    .description('build a network once, so that later commands open it at once')
+    .argument('<network>', NETWORK_HELP)
+    .requiredOption('-o, --output <file>', 'the prepared .rwn file')
+    .addOption(profileOption())
+    .action(async (path: string, options: NetworkOptions & { output: string }) => {
+      const { prepareNetwork } = await import('roadweave');
+      const { roadCount, profile } = await prepareNetwork(path, options.output, options);
+      console.error(`Prepared ${counted(roadCount, 'road')} for the ${profile} profile in ${options.output}`);
+    });
+}

@@ -1,0 +1,33 @@
+import { Command } from 'commander';
+import { addAverageCommand } from './commands/average.js';
+import { addMatchCommand } from './commands/match.js';
+import { addPrepareCommand } from './commands/prepare.js';
+import { addScoreHcsimCommand } from './commands/score-hcsim.js';
+import { addScoreRouteCommand } from './commands/score-route.js';
+import { addSimulateCommand } from './commands/simulate.js';
+import { runToExit } from './exit.js';
+import manifest from '../package.json' with { type: 'json' };
+
+const program = new Command('roadweave')
+  .description('Turns raw GPS traces into road knowledge.')
+  .version(manifest.version)
+  .exitOverride()
+  .configureOutput({
+    outputError: (text, write) =>
+      write(
+        `roadweave: ${text
+          .replace(/^error: /, '')
+          .trim()
+          .replaceAll('\n', ' ')}\n`,
+      ),
+  });
+
+addMatchCommand(program);
+addAverageCommand(program);
+addPrepareCommand(program);
+addSimulateCommand(program);
+const score = program.command('score').description('compare results with the truth');
+addScoreRouteCommand(score);
+addScoreHcsimCommand(score);
+
+await runToExit(() => program.parseAsync());

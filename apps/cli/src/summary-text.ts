@@ -1,0 +1,35 @@
+import { describeProblem } from '@roadweave/core';
+import type { MatchSummary } from 'roadweave';
+
+const NOT_ON_ROADS = {
+  offroad: 'off the roads',
+  outlier: 'ignored as outliers',
+  unmatched: 'in unmatched traces',
+  invalid: 'without a position',
+} as const;
+
+/** Groups digits without `toLocaleString`, whose first call takes longer than a small match. */
+export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${grouped(count)} ${count === 1 ? one : many}`;
+
+/** The closing summary of a batch: what was matched, what was not, and why. */
+export function summaryText(summary: MatchSummary, seconds: number): string {
+  const { traces, fixes, fixesByStatus, roadMetres, unmatched } = summary;
+  // Rounding down keeps "100%" for when it is true.
+  const percent = (Math.floor((1000 * fixesByStatus.matched) / fixes) / 10).toFixed(1);
+  const lines = [
+    `${counted(traces, 'trace')}, ${counted(fixes, 'fix', 'fixes')}: ${percent}% matched ` +
+      `to ${(roadMetres / 1000).toFixed(1)} km of road in ${seconds.toFixed(1)} s`,
+  ];
+  for (const [status, words] of Object.entries(NOT_ON_ROADS)) {
+    const count = fixesByStatus[status as keyof typeof NOT_ON_ROADS];
+    if (count > 0) lines.push(`  ${counted(count, 'fix', 'fixes')} ${words}`);
+  }
+  for (const [reason, { count, example }] of unmatched) {
+    const place = `${counted(count, 'trace')} unmatched (${count > 1 ? 'such as ' : ''}${example})`;
+    lines.push(`  ${describeProblem(reason, { place })}`);
+  }
+  return lines.join('\n');
+}

@@ -1,0 +1,43 @@
+import { median, norm } from '@roadweave/geom';
+import type { Drive } from './drive.js';
+import { sample } from './sample.js';
+import { metresBetween, type UnrolledPath } from './unrolled-path.js';
+
+/** Over a longer time a vehicle's own swerving outweighs the receiver's jitter. */
+const STEADY_SECONDS = 4.5;
+/** The median distance of a fix from the middle of its neighbours, for a jitter of 1 m per axis. */
+const MEDIAN_PER_SIGMA = Math.sqrt(2 * Math.LN2 * 1.5);
+/** Below this, averaging would cut more off the corners than it takes off the noise. */
+const WORTH_SMOOTHING_METRES = 2.5;
+const SMOOTHING_SECONDS = 2.1;
+const MOST_NEIGHBOURS = 20;
+
+/** The part of the error that changes from fix to fix, per axis; 0 if the fixes are too far apart to tell. */
+export function estimateJitterMetres(drive: Drive): number {
+  const { eastMetres, northMetres, seconds } = drive;
+  const misses = sample(1, seconds.length - 1, (point) => {
+    const spanSeconds = seconds[point + 1] - seconds[point - 1];
+    if (!(spanSeconds <= STEADY_SECONDS) || metresBetween(drive, point - 1, point) === 0) return NaN;
+    const share = (seconds[point] - seconds[point - 1]) / spanSeconds;
+    const miss = (axis: Float64Array): number =>
+      axis[point] - (1 - share) * axis[point - 1] - share * axis[point + 1];
+    return norm(miss(eastMetres), miss(northMetres));
+  });
+  return misses.length < 5 ? 0 : median(misses) / MEDIAN_PER_SIGMA;
+}
+
+/** Averages each fix of a jittery drive with as many neighbours on either side as lie within two seconds. */
+export function smooth(drive: Drive, jitterMetres: number): UnrolledPath {
+  const { eastMetres, northMetres, seconds } = drive;
+  if (jitterMetres < WORTH_SMOOTHING_METRES) return { eastMetres, northMetres };
+  const averaged = (axis: Float64Array): Float64Array =>
+    axis.map((sum, point) => {
+      let reach = 1;
+      for (; reach <= Math.min(MOST_NEIGHBOURS, point, axis.length - 1 - point); reach++) {
+        if (seconds[point + reach] - seconds[point - reach] > 2 * SMOOTHING_SECONDS) break;
+        sum += axis[point - reach] + axis[point + reach];
+      }
+      return sum / (2 * reach - 1);
+    });
+  return { eastMetres: averaged(eastMetres), northMetres: averaged(northMetres) };
+}

@@ -1,0 +1,40 @@
+import { METRES_PER_DEGREE, metresPerLonDegree, wrapDegrees } from '@roadweave/geom';
+import type { Drive, Span } from './drive.js';
+import { type Motion, thin } from './thinning.js';
+
+/** A kept fix, as the lattice sees it. */
+export interface Observation {
+  /** Its place in the drive. */
+  point: number;
+  /** Its smoothed position, in degrees and on the drive's plane. */
+  lon: number;
+  lat: number;
+  eastMetres: number;
+  northMetres: number;
+  /** By the drive's repaired clock, or `NaN`. */
+  seconds: number;
+  /** The standard deviation of its error, per axis. */
+  noiseMetres: number;
+  /** `NaN` unless the receiver gave one that can be trusted. */
+  headingDegrees: number;
+}
+
+/** Thins a span of a drive to the observations that will be matched. */
+export function observe(drive: Drive, motion: Motion, span: Span): Observation[] {
+  const { trace, fixes } = drive;
+  const { path, sensors, noiseMetres } = motion;
+  return thin(motion, span).map((point) => {
+    const lat = trace.lats[fixes[point]];
+    const eastShift = path.eastMetres[point] - drive.eastMetres[point];
+    return {
+      point,
+      lon: wrapDegrees(trace.lons[fixes[point]] + (eastShift && eastShift / metresPerLonDegree(lat))),
+      lat: lat + (path.northMetres[point] - drive.northMetres[point]) / METRES_PER_DEGREE,
+      eastMetres: path.eastMetres[point],
+      northMetres: path.northMetres[point],
+      seconds: drive.seconds[point],
+      noiseMetres: noiseMetres * sensors.noiseFactor(point),
+      headingDegrees: sensors.headingDegrees(point),
+    };
+  });
+}

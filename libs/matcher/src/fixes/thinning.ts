@@ -1,0 +1,78 @@
+import { distanceToSegment } from '@roadweave/geom';
+import type { Span } from './drive.js';
+import type { Sensors } from './sensors.js';
+import { metresBetween, type UnrolledPath } from './unrolled-path.js';
+import { T } from '../tune.js';
+
+/** What thinning looks at. */
+export interface Motion {
+  path: UnrolledPath;
+  seconds: Float64Array;
+  sensors: Sensors;
+  noiseMetres: number;
+}
+
+/** Kept fixes are at most this far apart on a straight, if the trace has that many. */
+const FAST_SPACING_METRES = T('fast', 80);
+/** A slow vehicle's fix is kept once it is this far, and this long, from the last. */
+const SLOW_SPACING = { metres: T('slow', 30), noises: T('slowN', 3), seconds: T('slowS', 5) };
+/** A fix this far from the line between two kept fixes marks a corner, and is kept too. */
+const CORNER = { metres: T('corner', 8), noises: T('cornerN', 1.5) };
+/** A vehicle that covers less than this around a fix may be standing, and its corners are then noise. */
+const MOVING = { reachSeconds: 3, metres: 10, noises: 1.5 };
+
+/**
+ * Picks the points that tell where the vehicle went: the two ends, a point every so often, and the corners.
+ * Fewer points are faster to match, and those of a standing vehicle can no longer make loops.
+ */
+export function thin(motion: Motion, { first, last }: Span): number[] {
+  const { path, seconds, sensors, noiseMetres } = motion;
+  const slowMetres = Math.max(SLOW_SPACING.metres, SLOW_SPACING.noises * noiseMetres);
+  const fastMetres = Math.max(FAST_SPACING_METRES, slowMetres);
+  const kept = [first];
+  let anchor = first;
+  for (let point = first + 1; point <= last; point++) {
+    const metres = metresBetween(path, anchor, point);
+    if (point < last && metres < fastMetres) {
+      // The last fix before a leap or a silence shows how far the road was followed.
+      const beforeLeap = metresBetween(path, point, point + 1) > 2 * fastMetres;
+      if (!beforeLeap && (metres < slowMetres || seconds[point] - seconds[anchor] < SLOW_SPACING.seconds))
+        continue;
+      if (!beforeLeap && sensors.saysStanding(point) && sensors.saysStanding(point - 1)) continue;
+    }
+    keepCorners(motion, anchor, point, kept);
+    kept.push((anchor = point));
+  }
+  return kept;
+}
+
+/** Douglas-Peucker among the moving points between two kept ones. */
+function keepCorners(motion: Motion, from: number, to: number, kept: number[], depth = 0): void {
+  const { eastMetres, northMetres } = motion.path;
+  const chordEast = eastMetres[to] - eastMetres[from];
+  const chordNorth = northMetres[to] - northMetres[from];
+  let corner = -1;
+  let furthestMetres = Math.max(CORNER.metres, CORNER.noises * motion.noiseMetres);
+  for (let point = from + 1; point < to; point++) {
+    const east = eastMetres[from] - eastMetres[point];
+    const metres = distanceToSegment(east, northMetres[from] - northMetres[point], chordEast, chordNorth);
+    if (metres > furthestMetres && isMoving(motion, point)) {
+      corner = point;
+      furthestMetres = metres;
+    }
+  }
+  if (corner < 0 || depth > 8) return;
+  keepCorners(motion, from, corner, kept, depth + 1);
+  kept.push(corner);
+  keepCorners(motion, corner, to, kept, depth + 1);
+}
+
+function isMoving({ path, seconds, sensors, noiseMetres }: Motion, point: number): boolean {
+  if (sensors.saysStanding(point)) return false;
+  let before = point - 1;
+  let after = point + 1;
+  while (before > 0 && seconds[point] - seconds[before] < MOVING.reachSeconds) before--;
+  while (after < seconds.length - 1 && seconds[after] - seconds[point] < MOVING.reachSeconds) after++;
+  const stretch = Math.max(1, (seconds[after] - seconds[before]) / (2 * MOVING.reachSeconds) || 1);
+  return metresBetween(path, before, after) > Math.max(MOVING.metres * stretch, MOVING.noises * noiseMetres);
+}

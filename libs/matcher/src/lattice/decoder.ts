@@ -1,0 +1,94 @@
+import type { LinkIndex, RoadGraph } from '@roadweave/roadgraph';
+import type { Observation } from '../fixes/observations.js';
+import type { Weights } from '../weights.js';
+import { Candidate, chanceOfRival } from './candidate.js';
+import { canBridge } from './bridging.js';
+import { Penalty, StepCosts } from './step-costs.js';
+import { StepSearch } from './step-search.js';
+
+/** A longer run of bad fixes is a stretch off the roads, or a new part. */
+const MOST_OUTLIERS_IN_A_ROW = 2;
+
+/** The explanations that are alive after an observation. */
+interface Beam {
+  /** Cheapest first, then those that ignore the observation. */
+  onRoads: Candidate[];
+  offRoad: Candidate;
+}
+
+/** Viterbi's algorithm with a beam, over a lattice that is built as it goes. */
+export class Decoder {
+  private readonly costs: StepCosts;
+  private readonly search: StepSearch;
+
+  constructor(graph: RoadGraph, index: LinkIndex, weights: Readonly<Weights>) {
+    this.costs = new StepCosts(weights);
+    this.search = new StepSearch(graph, index, this.costs);
+  }
+
+  /** The cheapest history: one candidate for each observation. */
+  decode(observations: readonly Observation[], slackSeconds: number): Candidate[] {
+    let beam = this.start(observations[0]);
+    for (let at = 1; at < observations.length; at++)
+      beam = this.advance(beam, observations[at], slackSeconds);
+
+    const best = cheapest(beam);
+    const runnerUp = beam.onRoads.find(({ edge }) => edge !== best.edge);
+    const chance = runnerUp ? chanceOfRival(runnerUp.cost - best.cost) : 0;
+    if (runnerUp && !(chance < best.rivalChance)) {
+      best.rival = runnerUp.previous;
+      best.rivalChance = chance;
+    }
+
+    const history = new Array<Candidate>(observations.length);
+    let candidate: Candidate | undefined = best;
+    for (let at = history.length - 1; candidate; candidate = candidate.previous) history[at--] = candidate;
+    return history;
+  }
+
+  private start(observation: Observation): Beam {
+    const { costs, search } = this;
+    costs.prepare(observation, observation);
+    const offRoad = new Candidate(undefined, Penalty.LEAVING + costs.offRoad(observation), observation);
+    search.begin(observation, offRoad.cost);
+    search.startAnew(0);
+    return { onRoads: search.survivors(undefined), offRoad };
+  }
+
+  private advance(beam: Beam, observation: Observation, slackSeconds: number): Beam {
+    const { costs, search } = this;
+    const previous = beam.offRoad.observation;
+    costs.prepare(previous, observation);
+
+    // Leaving the roads is paid for in full on leaving, so that coming back competes fairly.
+    const best = cheapest(beam);
+    const staysOff = beam.offRoad.cost <= best.cost + Penalty.LEAVING;
+    const beforeRestart = staysOff ? beam.offRoad : best;
+    const restartCost = beforeRestart.cost + (staysOff ? 0 : Penalty.LEAVING) + costs.roadless;
+    const offRoad = new Candidate(beforeRestart, restartCost + costs.offRoad(observation), observation);
+
+    search.begin(observation, offRoad.cost);
+    const bridged = canBridge(previous, observation);
+    if (bridged) search.driveOn(beam.onRoads, slackSeconds);
+    if (restartCost < search.bound) search.startAnew(restartCost);
+    const onRoads = search.survivors(beforeRestart);
+
+    for (const candidate of beam.onRoads) {
+      const cost = candidate.cost + costs.weights.outlier;
+      if (cost < search.bound && outliersInARow(candidate) < MOST_OUTLIERS_IN_A_ROW && bridged) {
+        onRoads.push(candidate.ignoring(observation, cost));
+      }
+    }
+    return { onRoads, offRoad };
+  }
+}
+
+function cheapest({ onRoads, offRoad }: Beam): Candidate {
+  let best = offRoad;
+  for (const candidate of onRoads) if (candidate.cost < best.cost) best = candidate;
+  return best;
+}
+
+function outliersInARow(candidate: Candidate): number {
+  return candidate.ignoresObservation ? 1 + outliersInARow(candidate.previous as Candidate) : 0;
+}

@@ -1,0 +1,128 @@
+import { distanceMetres, distanceToSegment, LocalProjection, norm } from '@roadweave/geom';
+
+/** How two routes compare, in metres. */
+export interface RouteOverlap {
+  trueMetres: number;
+  matchedMetres: number;
+  /** Driven in both: same place, same direction, and each pass counted once. */
+  sharedMetres: number;
+}
+
+/** A directed segment of the true route, with the metres of it that matched lines can still claim. */
+interface TrueSegment {
+  frame: LocalProjection;
+  eastMetres: number;
+  northMetres: number;
+  metres: number;
+  unclaimedMetres: number;
+}
+
+/** Lines are compared in pieces of at most this length. */
+const PIECE_METRES = 4;
+/** Lines this close, and this near to parallel, are on the same road: it allows for rounded coordinates. */
+const SAME_ROAD = { metres: 0.75, cosine: 0.9 };
+const CELL_DEGREES = 0.001;
+
+const cellOf = (lon: number, lat: number): number =>
+  Math.floor(lat / CELL_DEGREES) * 1e6 + Math.floor(lon / CELL_DEGREES);
+
+/** Compares a matched route with the true one. Each is a list of lines, as `lon0, lat0, ...`. */
+export function measureOverlap(
+  truth: readonly Float64Array[],
+  matched: readonly Float64Array[],
+): RouteOverlap {
+  const overlap = { trueMetres: 0, matchedMetres: 0, sharedMetres: 0 };
+  const cells = new Map<number, TrueSegment[]>();
+  forEachSegment(truth, (segment) => {
+    overlap.trueMetres += segment.metres;
+    forEachPiece(segment, 10 * PIECE_METRES, (lon, lat) => {
+      // Any point of the piece lies in one of the cells at the corners of this box.
+      for (const corner of [0, 1, 2, 3]) {
+        const reach = 6 * PIECE_METRES;
+        const [east, north] = [corner & 1 ? reach : -reach, corner & 2 ? reach : -reach];
+        const { frame } = segment;
+        const key = cellOf(
+          frame.lon(frame.eastMetres(lon) + east),
+          frame.lat(frame.northMetres(lat) + north),
+        );
+        const cell = cells.get(key) ?? [];
+        if (cell.at(-1) !== segment) cells.set(key, [...cell, segment]);
+      }
+    });
+  });
+  forEachSegment(matched, (segment) => {
+    overlap.matchedMetres += segment.metres;
+    forEachPiece(segment, PIECE_METRES, (lon, lat, pieceMetres) => {
+      let wanted = pieceMetres;
+      for (const twin of cells.get(cellOf(lon, lat)) ?? []) {
+        if (twin.unclaimedMetres === 0 || !runsAlong(twin, segment, lon, lat)) continue;
+        const claimed = Math.min(wanted, twin.unclaimedMetres);
+        twin.unclaimedMetres -= claimed;
+        overlap.sharedMetres += claimed;
+        wanted -= claimed;
+        if (wanted === 0) break;
+      }
+    });
+  });
+  return overlap;
+}
+
+/** The shared length over that of the longer route, from 0 to 1. */
+export function routeAccuracy({ trueMetres, matchedMetres, sharedMetres }: RouteOverlap): number {
+  const longerMetres = Math.max(trueMetres, matchedMetres);
+  return longerMetres > 0 ? Math.min(1, sharedMetres / longerMetres) : 1;
+}
+
+/** The mean accuracy of many routes, each weighted by its true length. */
+export function meanRouteAccuracy(overlaps: readonly RouteOverlap[]): number {
+  const sum = (term: (overlap: RouteOverlap) => number): number =>
+    overlaps.reduce((total, overlap) => total + term(overlap), 0);
+  return sum((overlap) => routeAccuracy(overlap) * overlap.trueMetres) / sum(({ trueMetres }) => trueMetres);
+}
+
+function forEachSegment(lines: readonly Float64Array[], visit: (segment: TrueSegment) => void): void {
+  for (const line of lines) {
+    for (let at = 2; at < line.length; at += 2) {
+      const frame = new LocalProjection(line[at - 2], line[at - 1]);
+      const metres = distanceMetres(line[at - 2], line[at - 1], line[at], line[at + 1]);
+      if (metres === 0) continue;
+      visit({
+        frame,
+        eastMetres: frame.eastMetres(line[at]),
+        northMetres: frame.northMetres(line[at + 1]),
+        metres,
+        unclaimedMetres: metres,
+      });
+    }
+  }
+}
+
+/** Visits the middles of equal pieces of a segment. */
+function forEachPiece(
+  { frame, eastMetres, northMetres, metres }: TrueSegment,
+  mostMetres: number,
+  visit: (lon: number, lat: number, pieceMetres: number) => void,
+): void {
+  const count = Math.ceil(metres / mostMetres);
+  for (let middle = 0.5; middle < count; middle++) {
+    visit(
+      frame.lon((eastMetres * middle) / count),
+      frame.lat((northMetres * middle) / count),
+      metres / count,
+    );
+  }
+}
+
+function runsAlong(twin: TrueSegment, segment: TrueSegment, lon: number, lat: number): boolean {
+  const dot = twin.eastMetres * segment.eastMetres + twin.northMetres * segment.northMetres;
+  if (
+    dot <
+    SAME_ROAD.cosine * norm(twin.eastMetres, twin.northMetres) * norm(segment.eastMetres, segment.northMetres)
+  )
+    return false;
+  const { frame } = twin;
+  return (
+    distanceToSegment(-frame.eastMetres(lon), -frame.northMetres(lat), twin.eastMetres, twin.northMetres) <
+    SAME_ROAD.metres
+  );
+}

@@ -1,0 +1,91 @@
+import type { SnappedFixes, Traversal } from '@roadweave/core';
+import { distanceMetres } from '@roadweave/geom';
+import { linkOf, type RoadGraph } from '@roadweave/roadgraph';
+import type { Drive } from '../fixes/drive.js';
+import type { Leg } from './leg.js';
+import { pieceAt, Placer } from './placement.js';
+import { listTraversals } from './traversals.js';
+
+/** A place on the network. */
+interface Place {
+  edge: number;
+  metres: number;
+}
+
+/** A trace's legs with every fix placed on them. The plain routes do not need this, so it is made on request. */
+export class PlacedLegs {
+  /** For each road leg, how far along its route each of its points lies. */
+  private readonly placesMetres: (Float64Array | undefined)[];
+
+  constructor(
+    private readonly graph: RoadGraph,
+    private readonly drive: Drive,
+    private readonly legs: readonly Leg[],
+    private readonly legOfPoint: Int32Array,
+  ) {
+    const placer = new Placer(graph);
+    this.placesMetres = legs.map(
+      ({ onRoad }) => onRoad && placer.placeAll(drive, onRoad.route, onRoad.stationPoints),
+    );
+  }
+
+  /** Where a point lies, if it is on a road. */
+  placeOf(point: number): Place | undefined {
+    const leg = this.legOfPoint[point];
+    if (leg < 0) return undefined;
+    const { first, last, onRoad } = this.legs[leg];
+    const placesMetres = this.placesMetres[leg];
+    if (!onRoad || !placesMetres) return undefined;
+    // The points of a pause between trips lie at the end of the leg that they belong to.
+    const routeMetres = placesMetres[Math.min(last, Math.max(first, point)) - first];
+    const piece = pieceAt(onRoad.route, routeMetres);
+    const { edge, fromMetres } = onRoad.route.pieces[piece];
+    return { edge, metres: fromMetres + routeMetres - onRoad.route.pieceStartsMetres[piece] };
+  }
+
+  snappedFixes(): SnappedFixes {
+    const { graph } = this;
+    const { trace, fixes } = this.drive;
+    const snapped = unsnappedFixes(trace.lons.length);
+    const lonLat = new Float64Array(2);
+    let [lastRoad, lastId] = [-1, ''];
+    fixes.forEach((fix, point) => {
+      snapped.parts[fix] = this.legOfPoint[point];
+      const place = this.placeOf(point);
+      if (!place) return;
+      const { edge, metres } = place;
+      graph.locate(edge, metres, lonLat);
+      if (graph.roadOf(edge) !== lastRoad) lastId = graph.roadId((lastRoad = graph.roadOf(edge)));
+      snapped.lons[fix] = lonLat[0];
+      snapped.lats[fix] = lonLat[1];
+      snapped.roads[fix] = lastId;
+      snapped.offsetsMetres[fix] =
+        graph.arrays.linkOffsetMetres[linkOf(edge)] + graph.alongLink(edge, metres);
+      snapped.distancesMetres[fix] = distanceMetres(trace.lons[fix], trace.lats[fix], lonLat[0], lonLat[1]);
+    });
+    return snapped;
+  }
+
+  traversals(): Traversal[] {
+    return this.legs.flatMap(({ first, last, part, onRoad }, leg) => {
+      const placesMetres = this.placesMetres[leg];
+      if (!onRoad || !placesMetres) return [];
+      const points: number[] = [];
+      for (let point = first; point <= last; point++) if (this.legOfPoint[point] >= 0) points.push(point);
+      const theirMetres = points.map((point) => placesMetres[point - first]);
+      return listTraversals(this.graph, this.drive, part, onRoad.route, points, theirMetres);
+    });
+  }
+}
+
+export function unsnappedFixes(count: number): SnappedFixes {
+  const unknown = (): Float64Array => new Float64Array(count).fill(NaN);
+  return {
+    parts: new Int32Array(count).fill(-1),
+    lons: unknown(),
+    lats: unknown(),
+    roads: new Array<string | undefined>(count).fill(undefined),
+    offsetsMetres: unknown(),
+    distancesMetres: unknown(),
+  };
+}

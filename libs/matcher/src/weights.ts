@@ -1,0 +1,51 @@
+/** What each feature of a route costs, in nats. All are positive. `docs/matching.md` gives the formulas. */
+export interface Weights {
+  /** A fix's distance from its road: the heavy-tailed term, then the quadratic one. */
+  distance: number;
+  distanceSquared: number;
+  /** A change in the offset from fix to road; GPS error drifts slowly. */
+  offsetChange: number;
+  /** A road that does not run the way the receiver's heading says. */
+  heading: number;
+
+  /** A path's detour beyond the straight line costs one nat for this many metres, plus the three shares below. */
+  detourMetres: number;
+  detourPerStepMetre: number;
+  detourPerSecond: number;
+  detourPerNoiseMetre: number;
+  /** A path shorter than the straight line, relative to a detour. */
+  shortfall: number;
+  /** Each metre on a road that through traffic avoids, relative to a metre of detour. */
+  minorRoad: number;
+  /** Each metre on a two-way road, likewise; one-ways are more often the main roads. */
+  twoWayRoad: number;
+  /** Driving faster than the roads allow. */
+  overspeed: number;
+
+  /** Passing a junction, and turning at one by a right angle. */
+  junction: number;
+  turn: number;
+  uTurn: number;
+  /** Ignoring a fix. */
+  outlier: number;
+}
+
+/** The weights of `hmm`. They are written by `roadweave-bench fit`; do not edit them by hand. */
+export const FITTED_WEIGHTS: Readonly<Weights> = {
+  distance: 2,
+  distanceSquared: 0.02,
+  offsetChange: 1,
+  heading: 3,
+  detourMetres: 10,
+  detourPerStepMetre: 0.03,
+  detourPerSecond: 0.3,
+  detourPerNoiseMetre: 0.5,
+  shortfall: 1,
+  minorRoad: 0.3,
+  twoWayRoad: 0.03,
+  overspeed: 4,
+  junction: 0.15,
+  turn: 1.5,
+  uTurn: 9,
+  outlier: 12,
+};

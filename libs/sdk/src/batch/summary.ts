@@ -1,0 +1,44 @@
+import { FIX_STATUSES, type FixStatus, type TraceMatch } from '@roadweave/core';
+
+/** What became of a batch of traces. */
+export interface MatchSummary {
+  traces: number;
+  fixes: number;
+  fixesByStatus: Record<FixStatus, number>;
+  roadMetres: number;
+  offRoadMetres: number;
+  /** The traces that have no route, by the reason: how many, and the first of them. */
+  unmatched: Map<string, { count: number; example: string }>;
+}
+
+export function emptySummary(): MatchSummary {
+  const fixesByStatus = Object.fromEntries(FIX_STATUSES.map((status) => [status, 0])) as Record<
+    FixStatus,
+    number
+  >;
+  return { traces: 0, fixes: 0, fixesByStatus, roadMetres: 0, offRoadMetres: 0, unmatched: new Map() };
+}
+
+export function countMatch(summary: MatchSummary, { trace, parts, statuses }: TraceMatch): void {
+  summary.traces++;
+  summary.fixes += statuses.length;
+  const counts = FIX_STATUSES.map(() => 0);
+  for (let fix = 0; fix < statuses.length; fix++) counts[statuses[fix]]++;
+  FIX_STATUSES.forEach((status, code) => (summary.fixesByStatus[status] += counts[code]));
+  for (const { kind, lengthMetres, reason } of parts) {
+    summary[kind === 'road' ? 'roadMetres' : 'offRoadMetres'] += lengthMetres;
+    if (reason !== undefined) countUnmatched(summary, reason, 1, trace);
+  }
+}
+
+export function addSummary(total: MatchSummary, more: MatchSummary): void {
+  for (const key of ['traces', 'fixes', 'roadMetres', 'offRoadMetres'] as const) total[key] += more[key];
+  for (const status of FIX_STATUSES) total.fixesByStatus[status] += more.fixesByStatus[status];
+  for (const [reason, { count, example }] of more.unmatched) countUnmatched(total, reason, count, example);
+}
+
+function countUnmatched({ unmatched }: MatchSummary, reason: string, count: number, example: string): void {
+  const known = unmatched.get(reason);
+  if (known) known.count += count;
+  else unmatched.set(reason, { count, example });
+}

@@ -1,0 +1,27 @@
+import { InputError } from '@roadweave/core';
+import type { MatchOptions } from '@roadweave/matcher';
+
+/** The values that a numeric option may take. */
+export interface Range {
+  least: number;
+  most: number;
+  whole?: boolean;
+}
+
+/** Refuses an option that is given but is out of range. */
+export function checkRange(what: string, value: number | undefined, { least, most, whole }: Range): void {
+  if (value === undefined || (value >= least && value <= most && (!whole || Number.isInteger(value)))) return;
+  throw new InputError(
+    `${what} must be a ${whole ? 'whole ' : ''}number from ${least} to ${most}, but is ${value}`,
+  );
+}
+
+const MINUTES: Range = { least: 0.1, most: 1_000_000 };
+
+export function checkMatchOptions({
+  stopMinutes,
+  splitAfterMinutes,
+}: Pick<MatchOptions, 'stopMinutes' | 'splitAfterMinutes'>): void {
+  checkRange('the minutes of a stop', stopMinutes, MINUTES);
+  checkRange('the minutes to split after', splitAfterMinutes, MINUTES);
+}

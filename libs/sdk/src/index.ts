@@ -1,0 +1,32 @@
+/**
+ * Turns raw GPS traces into road knowledge.
+ *
+ * @module roadweave
+ */
+export {
+  FIX_STATUSES,
+  type FixStatus,
+  InputError,
+  type PartFlag,
+  type Road,
+  type RoutePart,
+  type SnappedFixes,
+  type Stop,
+  type Trace,
+  type TraceMatch,
+  type Traversal,
+} from '@roadweave/core';
+export type { AverageFeature, AverageProperties } from '@roadweave/formats';
+export { readTraces, type RouteFeature, routeFeatures, type TraceStore } from '@roadweave/formats';
+export { inDrivingOrder, type MatchOptions } from '@roadweave/matcher';
+export type { ProfileName } from '@roadweave/roadgraph';
+export { averageFiles, type AverageFilesOptions, type AverageSummary } from './average-files.js';
+export { type AverageOptions, averageTraces } from './average-traces.js';
+export type { MatchOutputPaths } from './batch/match-outputs.js';
+export type { MatchSummary } from './batch/summary.js';
+export { matchFiles, type MatchFilesOptions, type MatchProgress } from './match-files.js';
+export { Network, networkOf, type NetworkOptions, openNetwork, prepareNetwork } from './network.js';
+export { type HcSimScores, scoreHcSim } from './score-hcsim.js';
+export { type RouteScores, scoreRoutes } from './score-route.js';
+export { type SimulatedFiles, simulateFiles, type SimulateOptions } from './simulate-files.js';
+export { type Fix, traceOf } from './trace-of.js';

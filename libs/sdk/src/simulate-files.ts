@@ -1,0 +1,64 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  explainFileError,
+  FeatureCollectionWriter,
+  openOutput,
+  type Output,
+  TRACES_TABLE,
+} from '@roadweave/formats';
+import { linesToGeoJson } from '@roadweave/roadgraph';
+import { type DriveOptions, simulateDrives } from '@roadweave/simulate';
+import { checkRange } from './check-options.js';
+import type { Network } from './network.js';
+import { protectFiles } from './protect-files.js';
+
+/** Options of {@link simulateFiles}. */
+export type SimulateOptions = Omit<DriveOptions, 'sensors'>;
+
+/** The files that {@link simulateFiles} wrote. */
+export interface SimulatedFiles {
+  traces: string;
+  truth: string;
+  fixCount: number;
+}
+
+/** Simulates drives on a network, and writes `traces.csv` and `truth.geojson` into a folder. */
+export async function simulateFiles(
+  network: Network,
+  folder: string,
+  options: SimulateOptions = {},
+): Promise<SimulatedFiles> {
+  checkRange('the count', options.count, { least: 1, most: 100_000_000, whole: true });
+  checkRange('the period in seconds', options.periodSeconds, { least: 0.05, most: 3600 });
+  checkRange('sigma in metres', options.sigmaMetres, { least: 0, most: 1000 });
+  checkRange('the seed', options.seed, { least: 0, most: 2 ** 32 - 1, whole: true });
+  const files = { traces: join(folder, 'traces.csv'), truth: join(folder, 'truth.geojson'), fixCount: 0 };
+  protectFiles([network.file], [files.traces, files.truth]);
+  await makeFolder(folder);
+
+  const traces = await openOutput(files.traces);
+  let truth: Output | undefined;
+  try {
+    truth = await openOutput(files.truth);
+    const collection = new FeatureCollectionWriter(truth);
+    await traces.write(TRACES_TABLE.header);
+    for (const { trace, truth: lonLats } of simulateDrives(network.graph, options)) {
+      const [feature] = linesToGeoJson([{ lonLats, properties: { trace: trace.id } }]).features;
+      await Promise.all([
+        traces.write(TRACES_TABLE.rows(trace)),
+        collection.write(Buffer.from(JSON.stringify(feature))),
+      ]);
+      files.fixCount += trace.lons.length;
+    }
+    await collection.finish();
+    await Promise.all([traces.commit(), truth.commit()]);
+    return files;
+  } finally {
+    await Promise.all([traces.discard(), truth?.discard()]);
+  }
+}
+
+export async function makeFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(explainFileError(error, folder)));
+}

@@ -1,0 +1,4 @@
+export { type DriveOptions, type SimulatedDrive, simulateDrives } from './drives.js';
+export type { ErrorOptions } from './gps-error.js';
+export { Random } from './random.js';
+export { generateTown, type TownOptions } from './town.js';
