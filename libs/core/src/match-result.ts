@@ -1,5 +1,5 @@
 /** Something notable about a part of a route. */
-export type PartFlag = 'wrong-way' | 'u-turn' | 'forbidden-turn' | 'gap';
+export type PartFlag = 'wrong-way' | 'u-turn' | 'forbidden-turn' | 'off-limits' | 'mended' | 'gap';
 
 /** A stretch of a trace that was driven on roads, driven off them, or could not be matched. */
 export interface RoutePart {

@@ -1,7 +1,7 @@
 import { InputError, type Trace, type TraceMatch } from '@roadweave/core';
 import { LinkIndex, type RoadGraph } from '@roadweave/roadgraph';
 import { type Drive, readDrive, type Span } from './fixes/drive.js';
-import { estimateJitterMetres, smooth } from './fixes/jitter.js';
+import { estimateRoughnessMetres, jitterMetresOf, smooth } from './fixes/jitter.js';
 import { observe } from './fixes/observations.js';
 import { Sensors } from './fixes/sensors.js';
 import type { Motion } from './fixes/thinning.js';
@@ -58,12 +58,14 @@ export class Matcher {
     const pauseSeconds = 60 * (options.splitAfterMinutes ?? Infinity);
 
     const drive = readDrive(trace);
-    const jitterMetres = estimateJitterMetres(drive);
+    const roughnessMetres = estimateRoughnessMetres(drive);
+    const jitterMetres = jitterMetresOf(drive, roughnessMetres);
     const motion: Motion = {
       path: smooth(drive, jitterMetres),
       seconds: drive.seconds,
       sensors: new Sensors(drive),
       noiseMetres: firstNoiseMetres(jitterMetres),
+      roughnessMetres,
     };
     const stays = findStays(motion, Math.min(stopSeconds, pauseSeconds));
     const pauses = stays.filter(({ seconds }) => seconds >= pauseSeconds);
@@ -117,7 +119,8 @@ export class Matcher {
         this.decoder.decode(observe(drive, { ...motion, noiseMetres }, trip), drive.slackSeconds),
       );
       const whole = histories.length === 1 ? histories[0] : histories.flat();
-      const revisedMetres = rematches < MOST_REMATCHES && reviseNoiseMetres(whole, noiseMetres, this.nearest);
+      const revisedMetres =
+        rematches < MOST_REMATCHES && reviseNoiseMetres(whole, { ...motion, noiseMetres }, this.nearest);
       if (!revisedMetres) return { histories, noiseMetres };
       noiseMetres = revisedMetres;
     }

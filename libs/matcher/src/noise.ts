@@ -1,5 +1,6 @@
 import { quantile } from '@roadweave/geom';
-import { sample } from './fixes/sample.js';
+import { sample, SAMPLE_SIZE } from './fixes/sample.js';
+import type { Motion } from './fixes/thinning.js';
 import type { Candidate } from './lattice/candidate.js';
 import type { NearestRoad } from './nearest-road.js';
 import { T } from './tune.js';
@@ -19,20 +20,29 @@ export function firstNoiseMetres(jitterMetres: number): number {
   return Math.min(MOST_NOISE_METRES, Math.max(LEAST_NOISE_METRES, SMOOTHED_JITTER_SHARE * jitterMetres));
 }
 
+/** A smooth trace may drift by this much, and a rough one by more; beyond that it is not on the road at all. */
+const MOST_DRIFT = { metres: 15, roughnesses: 4 };
+/** If this share of a trace follows roads, that part tells its noise, and the rest really is off them. */
+const TELLING_SHARE = 0.25;
+
 /** The noise that a match reveals, from how far its fixes lie from the roads; `undefined` if it is as assumed. */
 export function reviseNoiseMetres(
   history: readonly Candidate[],
-  assumedMetres: number,
+  { noiseMetres, roughnessMetres }: Motion,
   nearest: NearestRoad,
 ): number | undefined {
-  const distances = sample(0, history.length, (at) => {
-    const candidate = history[at];
-    const metres =
-      candidate.isOnRoad && !candidate.ignoresObservation
-        ? candidate.distanceMetres
-        : nearest.metresFrom(candidate.observation.lon, candidate.observation.lat);
-    return (metres * assumedMetres) / candidate.observation.noiseMetres;
-  });
-  const revealedMetres = Math.min(MOST_NOISE_METRES, quantile(distances, ONE_SIGMA_SHARE));
-  return revealedMetres > WORTH_REMATCHING * assumedMetres ? revealedMetres : undefined;
+  const sampled = (metresOf: (candidate: Candidate) => number): number[] =>
+    sample(
+      0,
+      history.length,
+      (at) => (metresOf(history[at]) * noiseMetres) / history[at].observation.noiseMetres,
+    );
+  const onRoads = sampled((candidate) => (candidate.ignoresObservation ? NaN : candidate.distanceMetres));
+  const distances =
+    onRoads.length >= TELLING_SHARE * Math.min(SAMPLE_SIZE, history.length)
+      ? onRoads
+      : sampled(({ observation }) => nearest.metresFrom(observation.lon, observation.lat));
+  const mostMetres = MOST_DRIFT.metres + MOST_DRIFT.roughnesses * roughnessMetres || MOST_NOISE_METRES;
+  const revealedMetres = Math.min(MOST_NOISE_METRES, mostMetres, quantile(distances, ONE_SIGMA_SHARE));
+  return revealedMetres > WORTH_REMATCHING * noiseMetres ? revealedMetres : undefined;
 }

@@ -3,11 +3,12 @@ import { CollectedRoads } from './collected-roads.js';
 import { cutLinks } from './cut-links.js';
 import { findForbiddenPaths } from './forbidden-paths.js';
 import { layOutLinks } from './lay-out-links.js';
+import { mendSlipRoads } from './mend-slip-roads.js';
 import { packNetwork } from './prepared-file.js';
 import { type ProfileName, PROFILES } from './profiles.js';
 import { RoadGraph } from './road-graph.js';
 import { packRoadTexts } from './road-texts.js';
-import { findSharedVertices } from './shared-vertices.js';
+import { findSharedVertices, type SharedVertices } from './shared-vertices.js';
 import { compileSpecialTurns } from './special-turns.js';
 import { buildTiles } from './tiles.js';
 
@@ -29,7 +30,10 @@ export class GraphBuilder {
     if (collected.ids.length === 0) {
       throw new InputError(`the network has no road that the ${profile} profile can use`, { file });
     }
-    const { places, shared } = findSharedVertices(collected.coordinates.view(), collected.osmIds.view());
+    const findJunctions = (): SharedVertices =>
+      findSharedVertices(collected.coordinates.view(), collected.osmIds.view());
+    const asDrawn = findJunctions();
+    const { places, shared } = mendSlipRoads(collected, asDrawn.shared) ? findJunctions() : asDrawn;
     const topology = layOutLinks(collected, cutLinks(collected, shared), places);
     const arrays = {
       ...topology,

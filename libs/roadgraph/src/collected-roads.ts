@@ -1,7 +1,18 @@
 import { GrowableArray, type NetworkSink, type Road, type TurnRestriction } from '@roadweave/core';
-import { UNITS_PER_DEGREE } from './graph-arrays.js';
+import { EdgeFlag, UNITS_PER_DEGREE } from './graph-arrays.js';
+import { firstAtLeast } from './grouping.js';
 import type { Profile } from './profiles.js';
-import { readRoadRules } from './road-rules.js';
+import { readRoadRules, type RoadRules } from './road-rules.js';
+
+const NO_OSM_ID = 0;
+
+/** A new vertex, a `share` of the way along the segment from the vertex `start`. Coordinates are in the graph's units. */
+export interface Split {
+  start: number;
+  share: number;
+  lon: number;
+  lat: number;
+}
 
 /** Keeps the roads that a profile can use, as compact columns, while a network is being read. */
 export class CollectedRoads implements NetworkSink {
@@ -10,6 +21,8 @@ export class CollectedRoads implements NetworkSink {
   readonly osmIds = new GrowableArray(Float64Array);
   readonly firstVertexOfRoad = new GrowableArray(Uint32Array);
   readonly reluctance = new GrowableArray(Float32Array);
+  /** The {@link EdgeFlag} values that hold in both directions. */
+  readonly flags = new GrowableArray(Uint8Array);
   /** Two per road: in drawing direction, then against it. */
   readonly allowed = new GrowableArray(Uint8Array);
   readonly speedsKmh = new GrowableArray(Uint8Array);
@@ -25,16 +38,79 @@ export class CollectedRoads implements NetworkSink {
   addRoad(road: Road): void {
     const rules = readRoadRules(road.tags, this.profile);
     if (!rules?.allowed.includes(true) || !this.addVertices(road)) return;
-    this.ids.push(road.id);
-    this.names.push(road.tags.name ?? road.tags.ref ?? '');
-    this.classes.push(rules.roadClass);
-    this.reluctance.push(rules.reluctance);
-    for (const allowed of rules.allowed) this.allowed.push(Number(allowed));
-    for (const speedKmh of rules.speedsKmh) this.speedsKmh.push(Math.min(255, Math.round(speedKmh)));
+    this.describe(
+      road.id,
+      road.tags.name ?? road.tags.ref ?? '',
+      rules,
+      rules.offLimits ? EdgeFlag.OFF_LIMITS : 0,
+    );
   }
 
   addRestriction(restriction: TurnRestriction): void {
     this.restrictions.push(restriction);
+  }
+
+  readonly lon = (vertex: number): number => this.coordinates.values[2 * vertex] / UNITS_PER_DEGREE;
+
+  readonly lat = (vertex: number): number => this.coordinates.values[2 * vertex + 1] / UNITS_PER_DEGREE;
+
+  /** Adds a short piece that carries a road on from its end at `vertex` to a split. */
+  addMend(road: number, vertex: number, { lon, lat }: Split): void {
+    const ends = [
+      [
+        this.coordinates.values[2 * vertex],
+        this.coordinates.values[2 * vertex + 1],
+        this.osmIds.values[vertex],
+      ],
+      [lon, lat, NO_OSM_ID],
+    ] as const;
+    for (const end of vertex === this.firstVertexOfRoad.values[road] ? ends.toReversed() : ends)
+      this.addVertex(end[0], end[1], end[2]);
+    this.firstVertexOfRoad.push(this.osmIds.length);
+    const [forward, backward] = [2 * road, 2 * road + 1];
+    const rules: Omit<RoadRules, 'offLimits'> = {
+      roadClass: this.classes[road],
+      allowed: [this.allowed.values[forward] === 1, this.allowed.values[backward] === 1],
+      speedsKmh: [this.speedsKmh.values[forward], this.speedsKmh.values[backward]],
+      reluctance: this.reluctance.values[road],
+    };
+    this.describe(this.ids[road], this.names[road], rules, EdgeFlag.MENDED);
+  }
+
+  /** Inserts vertices into the roads, in place: working from the back, nothing is overwritten before it has moved. */
+  splitSegments(splits: readonly Split[]): void {
+    const ascending = splits.toSorted((a, b) => a.start - b.start || a.share - b.share);
+    let unmovedEnd = this.osmIds.length;
+    splits.forEach(() => this.addVertex(0, 0, 0));
+    const [coordinates, osmIds] = [this.coordinates.view(), this.osmIds.view()];
+    for (let shift = ascending.length; shift > 0; shift--) {
+      const { start, lon, lat } = ascending[shift - 1];
+      osmIds.copyWithin(start + 1 + shift, start + 1, unmovedEnd);
+      coordinates.copyWithin(2 * (start + 1 + shift), 2 * (start + 1), 2 * unmovedEnd);
+      osmIds[start + shift] = NO_OSM_ID;
+      coordinates.set([lon, lat], 2 * (start + shift));
+      unmovedEnd = start + 1;
+    }
+    const starts = ascending.map(({ start }) => start);
+    this.firstVertexOfRoad
+      .view()
+      .forEach((first, road, all) => (all[road] = first + firstAtLeast(starts, first)));
+  }
+
+  private describe(id: string, name: string, rules: Omit<RoadRules, 'offLimits'>, flags: number): void {
+    this.ids.push(id);
+    this.names.push(name);
+    this.classes.push(rules.roadClass);
+    this.reluctance.push(rules.reluctance);
+    this.flags.push(flags);
+    for (const allowed of rules.allowed) this.allowed.push(Number(allowed));
+    for (const speedKmh of rules.speedsKmh) this.speedsKmh.push(Math.min(255, Math.round(speedKmh)));
+  }
+
+  private addVertex(lon: number, lat: number, osmId: number): void {
+    this.coordinates.push(lon);
+    this.coordinates.push(lat);
+    this.osmIds.push(osmId);
   }
 
   /** Adds a road's vertices without repeats, unless fewer than two remain. */
@@ -44,17 +120,14 @@ export class CollectedRoads implements NetworkSink {
     for (let vertex = 0; 2 * vertex < lonLats.length; vertex++) {
       const lon = Math.round(lonLats[2 * vertex] * UNITS_PER_DEGREE);
       const lat = Math.round(lonLats[2 * vertex + 1] * UNITS_PER_DEGREE);
-      const osmId = nodeIds?.[vertex] ?? 0;
+      const osmId = nodeIds?.[vertex] ?? NO_OSM_ID;
       const last = osmIds.length - 1;
       const repeats =
         last >= first &&
         osmIds.values[last] === osmId &&
         coordinates.values[2 * last] === lon &&
         coordinates.values[2 * last + 1] === lat;
-      if (repeats) continue;
-      coordinates.push(lon);
-      coordinates.push(lat);
-      osmIds.push(osmId);
+      if (!repeats) this.addVertex(lon, lat, osmId);
     }
     if (osmIds.length - first < 2) {
       osmIds.length = first;

@@ -11,7 +11,7 @@ export const SECTIONS = {
   vertexCoordinates: Int32Array,
   /** Metres from the start of the vertex's link. */
   vertexAlongMetres: Float32Array,
-  /** Empty unless the network came from OpenStreetMap. */
+  /** Empty unless the network came from OpenStreetMap; 0 at a mend. */
   vertexOsmIds: Float64Array,
 
   firstVertexOfLink: Uint32Array,
@@ -67,11 +67,18 @@ export const BEARINGS_PER_TURN = 256;
 export const EdgeFlag = {
   /** Driving this edge goes against a one-way. */
   WRONG_WAY: 1,
+  /** The road is not meant for this profile, though it can be driven: a pedestrian street, for a car. */
+  OFF_LIMITS: 2,
+  /** The edge is not on the map: it closes a gap of a few metres at the end of a slip road. */
+  MENDED: 4,
   /** The opposite edge is the wrong way. */
-  ONE_WAY: 2,
+  ONE_WAY: 8,
   /** Some turn from this edge is among the special turns. */
-  RESTRICTED: 4,
+  RESTRICTED: 16,
 } as const;
+
+/** The flags of an edge that a route may take only on good evidence. They are the lowest bits. */
+export const IRREGULAR_FLAGS = EdgeFlag.WRONG_WAY | EdgeFlag.OFF_LIMITS | EdgeFlag.MENDED;
 
 /** The same link in the other direction. */
 export const reverseOf = (edge: number): number => edge ^ 1;

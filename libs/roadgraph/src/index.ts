@@ -1,5 +1,13 @@
 export { buildGraph, GraphBuilder } from './build-graph.js';
-export { EdgeFlag, edgesAfter, type GraphArrays, isBackward, linkOf, reverseOf } from './graph-arrays.js';
+export {
+  EdgeFlag,
+  edgesAfter,
+  type GraphArrays,
+  IRREGULAR_FLAGS,
+  isBackward,
+  linkOf,
+  reverseOf,
+} from './graph-arrays.js';
 export { firstAtLeast } from './grouping.js';
 export { LinkIndex } from './link-index.js';
 export { verifyPreparedFile } from './prepared-file.js';

@@ -82,9 +82,10 @@ function describeLinks(
     edgeBearing[2 * link + 1] = bearingOf(arrivalDegrees[lastVertices[link]] + 180);
     for (let side = 0; side < 2; side++) {
       edgeSpeedKmh[2 * link + side] = collected.speedsKmh.values[2 * road + side];
+      edgeFlags[2 * link + side] |= collected.flags.values[road];
       if (collected.allowed.values[2 * road + side]) continue;
-      edgeFlags[2 * link + side] = EdgeFlag.WRONG_WAY;
-      edgeFlags[reverseOf(2 * link + side)] = EdgeFlag.ONE_WAY;
+      edgeFlags[2 * link + side] |= EdgeFlag.WRONG_WAY;
+      edgeFlags[reverseOf(2 * link + side)] |= EdgeFlag.ONE_WAY;
     }
   });
   return {

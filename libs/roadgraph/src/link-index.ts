@@ -1,5 +1,6 @@
 import { METRES_PER_DEGREE, metresPerLonDegree, wrapDegrees } from '@roadweave/geom';
 import RBush, { type BBox } from 'rbush';
+import { boxAround } from './box.js';
 import { firstAtLeast } from './grouping.js';
 import type { RoadGraph } from './road-graph.js';
 import { forEachTile, westOfTile } from './tiles.js';
@@ -47,14 +48,14 @@ export class LinkIndex {
   private boxOf(link: number, westLon: number): LinkBox {
     const { graph } = this;
     const { firstVertexOfLink } = graph.arrays;
-    const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity, link };
-    for (let vertex = firstVertexOfLink[link]; vertex < firstVertexOfLink[link + 1]; vertex++) {
-      const x = wrapDegrees(graph.vertexLon(vertex) - westLon);
-      box.minX = Math.min(box.minX, x);
-      box.maxX = Math.max(box.maxX, x);
-      box.minY = Math.min(box.minY, graph.vertexLat(vertex));
-      box.maxY = Math.max(box.maxY, graph.vertexLat(vertex));
-    }
-    return box;
+    const xOf = (vertex: number): number => wrapDegrees(graph.vertexLon(vertex) - westLon);
+    const yOf = (vertex: number): number => graph.vertexLat(vertex);
+    const { minX, minY, maxX, maxY } = boxAround(
+      firstVertexOfLink[link],
+      firstVertexOfLink[link + 1],
+      xOf,
+      yOf,
+    );
+    return { minX, minY, maxX, maxY, link };
   }
 }

@@ -48,7 +48,8 @@ const atOneSpeed = (classes: string[], speedKmh: number): Map<string, number> =>
 const CAR: Profile = {
   modes: ['motorcar', 'motor_vehicle', 'vehicle'],
   open: new Map(Object.entries(MOTOR_SPEEDS_KMH)),
-  tolerated: new Set(),
+  // Taxis and deliveries are usually allowed there, and seldom tagged.
+  tolerated: new Set(['pedestrian']),
   fallbackSpeedKmh: 50,
   motorised: true,
   vehicle: true,
@@ -73,8 +74,8 @@ export const PROFILES: Readonly<Record<ProfileName, Profile>> = {
   },
   foot: {
     modes: ['foot'],
-    open: atOneSpeed([...STREETS, ...WALKWAYS, 'path'], 5),
-    tolerated: new Set(['cycleway']),
+    open: atOneSpeed([...STREETS, ...WALKWAYS, 'path', 'cycleway'], 5),
+    tolerated: new Set(),
     fallbackSpeedKmh: 5,
     motorised: false,
     vehicle: false,

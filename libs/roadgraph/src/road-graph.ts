@@ -4,6 +4,7 @@ import {
   BEARINGS_PER_TURN,
   EdgeFlag,
   type GraphArrays,
+  IRREGULAR_FLAGS,
   isBackward,
   linkOf,
   reverseOf,
@@ -55,8 +56,9 @@ export class RoadGraph {
     return this.arrays.linkMetres[linkOf(edge)];
   }
 
-  isWrongWay(edge: number): boolean {
-    return (this.arrays.edgeFlags[edge] & EdgeFlag.WRONG_WAY) !== 0;
+  /** Whether an edge is on the map, and may be driven in its direction. */
+  isLegal(edge: number): boolean {
+    return (this.arrays.edgeFlags[edge] & IRREGULAR_FLAGS) === 0;
   }
 
   /** How sharply a driver turns between two edges: 0 straight on, 1 by a right angle, 2 straight back. */

@@ -11,9 +11,11 @@ export interface RoadRules {
   speedsKmh: [number, number];
   /** How much through traffic avoids the road: 0 on a main road, 1 on a private drive. */
   reluctance: number;
+  /** Whether the road is one that the profile is not meant for, but is seen on. */
+  offLimits: boolean;
 }
 
-type Access = 'open' | 'limited' | 'closed';
+type Access = 'open' | 'limited' | 'off-limits' | 'closed';
 
 const OPEN_VALUES = new Set(['yes', 'designated', 'permissive', 'official', 'public', 'unknown']);
 const CLOSED_VALUES = new Set(['no', 'agricultural', 'forestry', 'emergency', 'military', 'psv', 'bus']);
@@ -45,7 +47,8 @@ export function readRoadRules(tags: Tags, profile: Profile): RoadRules | undefin
     roadClass,
     allowed: readDirections(tags, profile),
     speedsKmh,
-    reluctance: access === 'limited' ? 1 : slowness,
+    reluctance: access === 'open' ? slowness : 1,
+    offLimits: access === 'off-limits',
   };
 }
 
@@ -61,7 +64,7 @@ function readAccess(tags: Tags, roadClass: string, profile: Profile): Access {
   const suited = !roadClass || profile.open.has(roadClass);
   if (!suited && !profile.tolerated.has(roadClass)) return 'closed';
   const general = tags.access === undefined ? 'open' : accessOf(tags, 'access', profile);
-  return general === 'open' && !suited ? 'limited' : general;
+  return general === 'closed' || suited ? general : 'off-limits';
 }
 
 /** Traces record what happened, so private, destination and part-time roads stay usable, as `limited`. */

@@ -3,15 +3,14 @@ import { UNITS_PER_DEGREE } from './graph-arrays.js';
 const ANTIMERIDIAN = 180 * UNITS_PER_DEGREE;
 const HASH_PRIMES = [0x9e3779b1, 0x85ebca6b] as const;
 
-/**
- * Finds where roads meet: vertices with the same coordinates and the same OSM id, or none.
- *
- * @returns For each vertex, the first one at its place, and whether any other vertex is there too.
- */
-export function findSharedVertices(
-  coordinates: Int32Array,
-  osmIds: Float64Array,
-): { places: Uint32Array; shared: Uint8Array } {
+/** For each vertex, the first one at its place, and whether any other vertex is there too. */
+export interface SharedVertices {
+  places: Uint32Array;
+  shared: Uint8Array;
+}
+
+/** Finds where roads meet: vertices with the same coordinates and the same OSM id, or none. */
+export function findSharedVertices(coordinates: Int32Array, osmIds: Float64Array): SharedVertices {
   const lonOf = (vertex: number): number =>
     coordinates[2 * vertex] === -ANTIMERIDIAN ? ANTIMERIDIAN : coordinates[2 * vertex];
   const latOf = (vertex: number): number => coordinates[2 * vertex + 1];

@@ -49,7 +49,7 @@ function chooseErrands(graph: RoadGraph, random: Random): Piece[] {
   let longest: number[] = [];
   for (let attempt = 0; attempt < MOST_ATTEMPTS && metresOf(longest) < WORTHWHILE_METRES; attempt++) {
     let states = [random.below(graph.edgeCount)];
-    if (graph.isWrongWay(states[0])) states[0] ^= 1;
+    if (!graph.isLegal(states[0])) continue;
     for (let errands = 1 + random.below(ERRAND.most); errands > 0; errands--) {
       const seconds = random.between(ERRAND.leastSeconds, ERRAND.mostSeconds);
       states = states.concat(chooseRoute(graph, states[states.length - 1], seconds, random));

@@ -40,7 +40,7 @@ export function chooseRoute(graph: RoadGraph, start: number, seconds: number, ra
     for (const nextEdge of edgesAfter(graph.arrays, edge)) {
       const next = graph.stateAfter(state, nextEdge);
       const turnsRound = nextEdge === reverseOf(edge);
-      if (next < 0 || graph.isWrongWay(nextEdge) || (turnsRound && state !== start)) continue;
+      if (next < 0 || !graph.isLegal(nextEdge) || (turnsRound && state !== start)) continue;
       const turnSeconds = turnsRound
         ? U_TURN_SECONDS
         : TURN_SECONDS * graph.rightAnglesBetween(edge, nextEdge) ** 2;

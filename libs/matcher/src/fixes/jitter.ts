@@ -4,7 +4,7 @@ import { sample } from './sample.js';
 import { metresBetween, type UnrolledPath } from './unrolled-path.js';
 
 /** Over a longer time a vehicle's own swerving outweighs the receiver's jitter. */
-const STEADY_SECONDS = 4.5;
+const STEADY_PERIOD_SECONDS = 2.25;
 /** The median distance of a fix from the middle of its neighbours, for a jitter of 1 m per axis. */
 const MEDIAN_PER_SIGMA = Math.sqrt(2 * Math.LN2 * 1.5);
 /** Below this, averaging would cut more off the corners than it takes off the noise. */
@@ -12,18 +12,23 @@ const WORTH_SMOOTHING_METRES = 2.5;
 const SMOOTHING_SECONDS = 2.1;
 const MOST_NEIGHBOURS = 20;
 
-/** The part of the error that changes from fix to fix, per axis; 0 if the fixes are too far apart to tell. */
-export function estimateJitterMetres(drive: Drive): number {
+/** How far fixes stray from the line between their neighbours, per axis: jitter and swerving together. */
+export function estimateRoughnessMetres(drive: Drive): number {
   const { eastMetres, northMetres, seconds } = drive;
   const misses = sample(1, seconds.length - 1, (point) => {
     const spanSeconds = seconds[point + 1] - seconds[point - 1];
-    if (!(spanSeconds <= STEADY_SECONDS) || metresBetween(drive, point - 1, point) === 0) return NaN;
-    const share = (seconds[point] - seconds[point - 1]) / spanSeconds;
+    if (metresBetween(drive, point - 1, point) === 0) return NaN;
+    const share = (seconds[point] - seconds[point - 1]) / spanSeconds || 0.5;
     const miss = (axis: Float64Array): number =>
       axis[point] - (1 - share) * axis[point - 1] - share * axis[point + 1];
     return norm(miss(eastMetres), miss(northMetres));
   });
-  return misses.length < 5 ? 0 : median(misses) / MEDIAN_PER_SIGMA;
+  return misses.length < 5 ? NaN : median(misses) / MEDIAN_PER_SIGMA;
+}
+
+/** The part of the error that changes from fix to fix; 0 if the fixes are too far apart to tell. */
+export function jitterMetresOf({ periodSeconds }: Drive, roughnessMetres: number): number {
+  return (periodSeconds <= STEADY_PERIOD_SECONDS && roughnessMetres) || 0;
 }
 
 /** Averages each fix of a jittery drive with as many neighbours on either side as lie within two seconds. */

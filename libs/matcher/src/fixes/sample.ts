@@ -1,5 +1,5 @@
 /** Enough for a steady median, and few enough that a long trace costs no more than a short one. */
-const SAMPLE_SIZE = 100;
+export const SAMPLE_SIZE = 100;
 
 /** Measures evenly spread places from `first` up to `end`, leaving out those where `measure` gives `NaN`. */
 export function sample(first: number, end: number, measure: (at: number) => number): number[] {

@@ -10,6 +10,7 @@ export interface Motion {
   seconds: Float64Array;
   sensors: Sensors;
   noiseMetres: number;
+  roughnessMetres: number;
 }
 
 /** Kept fixes are at most this far apart on a straight, if the trace has that many. */

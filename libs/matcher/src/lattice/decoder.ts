@@ -32,7 +32,8 @@ export class Decoder {
     for (let at = 1; at < observations.length; at++)
       beam = this.advance(beam, observations[at], slackSeconds);
 
-    const best = cheapest(beam);
+    // A last fix that is ignored has no later step to pay for the way to it.
+    const best = cheapest(beam, this.costs.roadless);
     const runnerUp = beam.onRoads.find(({ edge }) => edge !== best.edge);
     const chance = runnerUp ? chanceOfRival(runnerUp.cost - best.cost) : 0;
     if (runnerUp && !(chance < best.rivalChance)) {
@@ -61,7 +62,7 @@ export class Decoder {
     costs.prepare(previous, observation);
 
     // Leaving the roads is paid for in full on leaving, so that coming back competes fairly.
-    const best = cheapest(beam);
+    const best = cheapest(beam, Infinity);
     const staysOff = beam.offRoad.cost <= best.cost + Penalty.LEAVING;
     const beforeRestart = staysOff ? beam.offRoad : best;
     const restartCost = beforeRestart.cost + (staysOff ? 0 : Penalty.LEAVING) + costs.roadless;
@@ -83,9 +84,17 @@ export class Decoder {
   }
 }
 
-function cheapest({ onRoads, offRoad }: Beam): Candidate {
+/** @param ignoringCost - What to add for each observation that a candidate has just ignored. */
+function cheapest({ onRoads, offRoad }: Beam, ignoringCost: number): Candidate {
   let best = offRoad;
-  for (const candidate of onRoads) if (candidate.cost < best.cost) best = candidate;
+  let leastCost = offRoad.cost;
+  for (const candidate of onRoads) {
+    const cost =
+      candidate.cost + (candidate.ignoresObservation ? ignoringCost * outliersInARow(candidate) : 0);
+    if (cost >= leastCost) continue;
+    best = candidate;
+    leastCost = cost;
+  }
   return best;
 }
 

@@ -1,4 +1,5 @@
 import { norm } from '@roadweave/geom';
+import { EdgeFlag, IRREGULAR_FLAGS } from '@roadweave/roadgraph';
 import { TOP_METRES_PER_SECOND } from '../fixes/clock.js';
 import type { Observation } from '../fixes/observations.js';
 import type { Weights } from '../weights.js';
@@ -10,13 +11,24 @@ import { T } from '../tune.js';
  */
 export const Penalty = {
   WRONG_WAY: T('ww', 12),
-  WRONG_WAY_PER_METRE: T('wwm', 0.04),
+  OFF_LIMITS: T('ol', 8),
+  MENDED: 6,
+  /** Each metre of any of those three. */
+  IRREGULAR_PER_METRE: T('wwm', 0.04),
   FORBIDDEN_TURN: T('ft', 10),
   /** Ending a part, to go off the roads or to start anew elsewhere. */
   LEAVING: T('leave', 25),
   /** A step that follows no road costs this for the root of each metre: a little more than roads usually do. */
   ROADLESS_PER_ROOT_METRE: T('roadless', 0.5),
 } as const;
+
+/** The cost of entering an edge, by those of its irregular flags that the edge before it lacked. */
+export const ENTRY_PENALTIES = new Float64Array(IRREGULAR_FLAGS + 1).map((_, flags) =>
+  (['WRONG_WAY', 'OFF_LIMITS', 'MENDED'] as const).reduce(
+    (sum, name) => sum + (flags & EdgeFlag[name] ? Penalty[name] : 0),
+    0,
+  ),
+);
 
 /** A fix is as likely off the roads as on a road that is this far away. */
 const OFF_ROAD = { metres: T('offM', 25), noises: T('offN', 4) };

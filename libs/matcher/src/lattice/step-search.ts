@@ -1,6 +1,7 @@
 import { RADIANS_PER_DEGREE } from '@roadweave/geom';
 import {
   EdgeFlag,
+  IRREGULAR_FLAGS,
   type LinkIndex,
   linkOf,
   Probe,
@@ -13,7 +14,14 @@ import type { Observation } from '../fixes/observations.js';
 import { Arrivals } from './arrivals.js';
 import { Candidate } from './candidate.js';
 import { Labels, MOST_LABELS } from './labels.js';
-import { BRISK_SECONDS_PER_METRE, metresApart, mostMetresIn, Penalty, type StepCosts } from './step-costs.js';
+import {
+  BRISK_SECONDS_PER_METRE,
+  ENTRY_PENALTIES,
+  metresApart,
+  mostMetresIn,
+  Penalty,
+  type StepCosts,
+} from './step-costs.js';
 import { T } from '../tune.js';
 
 /** A fix is never put on a road further away than this. */
@@ -109,7 +117,7 @@ export class StepSearch {
     for (const link of this.index.near(observation.lon, observation.lat, this.reachMetres)) {
       probe.projectOnto(link);
       for (let edge = 2 * link; edge < 2 * link + 2; edge++) {
-        const cost = historyCost + (graph.isWrongWay(edge) ? Penalty.WRONG_WAY : 0);
+        const cost = historyCost + ENTRY_PENALTIES[graph.arrays.edgeFlags[edge] & IRREGULAR_FLAGS];
         this.arrive(
           edge,
           edge,
@@ -150,7 +158,7 @@ export class StepSearch {
     const { graph, labels, costs } = this;
     const from = this.origins[origin];
     const edge = turnsRound ? reverseOf(from.edge) : from.edge;
-    const cost = from.cost + (turnsRound ? costs.weights.uTurn + this.wrongWayCost(from.edge, edge) : 0);
+    const cost = from.cost + (turnsRound ? costs.weights.uTurn + this.entryPenalty(from.edge, edge) : 0);
     if (cost >= this.arrivals.bound) return;
 
     const startMetres = turnsRound ? graph.edgeMetres(edge) - from.alongMetres : from.alongMetres;
@@ -177,7 +185,7 @@ export class StepSearch {
 
     for (let exit = first; exit < end && labels.count < MOST_LABELS; exit++) {
       const edge = exits[exit];
-      let cost = headCost + this.wrongWayCost(lastEdge, edge);
+      let cost = headCost + this.entryPenalty(lastEdge, edge);
       if (edge === reverseOf(lastEdge))
         cost += costs.weights.uTurn * (end - first === 1 ? DEAD_END_SHARE : 1);
       else if (end - first > 2) cost += costs.turn(graph.rightAnglesBetween(lastEdge, edge));
@@ -293,11 +301,12 @@ export class StepSearch {
     const flags = edgeFlags[edge];
     const surcharge =
       weights.minorRoad * linkReluctance[linkOf(edge)] + (flags & EdgeFlag.ONE_WAY ? 0 : weights.twoWayRoad);
-    return perMetre * (1 + surcharge) + (flags & EdgeFlag.WRONG_WAY ? Penalty.WRONG_WAY_PER_METRE : 0);
+    return perMetre * (1 + surcharge) + (flags & IRREGULAR_FLAGS ? Penalty.IRREGULAR_PER_METRE : 0);
   }
 
-  private wrongWayCost(edge: number, nextEdge: number): number {
-    return this.graph.isWrongWay(nextEdge) && !this.graph.isWrongWay(edge) ? Penalty.WRONG_WAY : 0;
+  private entryPenalty(edge: number, nextEdge: number): number {
+    const { edgeFlags } = this.graph.arrays;
+    return ENTRY_PENALTIES[edgeFlags[nextEdge] & ~edgeFlags[edge] & IRREGULAR_FLAGS];
   }
 
   private briskSecondsPerMetre(edge: number): number {

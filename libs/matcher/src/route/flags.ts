@@ -1,5 +1,5 @@
 import type { PartFlag } from '@roadweave/core';
-import { reverseOf, type RoadGraph } from '@roadweave/roadgraph';
+import { EdgeFlag, reverseOf, type RoadGraph } from '@roadweave/roadgraph';
 import type { Candidate } from '../lattice/candidate.js';
 import type { Route } from './route.js';
 
@@ -14,7 +14,10 @@ export function flagsOf(
   periodSeconds: number,
 ): PartFlag[] {
   const flags: PartFlag[] = [];
-  if (pieces.some(({ edge }) => graph.isWrongWay(edge))) flags.push('wrong-way');
+  const edgeFlags = pieces.reduce((all, { edge }) => all | graph.arrays.edgeFlags[edge], 0);
+  if (edgeFlags & EdgeFlag.WRONG_WAY) flags.push('wrong-way');
+  if (edgeFlags & EdgeFlag.OFF_LIMITS) flags.push('off-limits');
+  if (edgeFlags & EdgeFlag.MENDED) flags.push('mended');
   if (pieces.some(({ edge }, at) => at > 0 && edge === reverseOf(pieces[at - 1].edge))) flags.push('u-turn');
 
   let state = pieces[0].edge;

@@ -1,0 +1,1 @@
+export { type Fit, fitWeights } from './fit-weights.js';
