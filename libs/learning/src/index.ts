@@ -1,1 +1,2 @@
 export { type Fit, fitWeights } from './fit-weights.js';
+export { type Exercise, generateExercises, wrongShare } from './exercises.js';

@@ -26,8 +26,9 @@ export interface Weights {
   junction: number;
   turn: number;
   uTurn: number;
-  /** Ignoring a fix. */
+  /** Ignoring a fix, and each second since the fix before it: in a sparse trace a lone fix is often a real turn-off. */
   outlier: number;
+  outlierPerSecond: number;
 }
 
 /** The weights of `hmm`. They are written by `roadweave-bench fit`; do not edit them by hand. */
@@ -47,5 +48,6 @@ export const FITTED_WEIGHTS: Readonly<Weights> = {
   junction: 0.15,
   turn: 1.5,
   uTurn: 9,
-  outlier: 12,
+  outlier: 10,
+  outlierPerSecond: 0.2,
 };

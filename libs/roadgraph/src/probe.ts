@@ -14,6 +14,7 @@ export class Probe {
   eastMetres = NaN;
   northMetres = NaN;
 
+  private link = -1;
   private lon = NaN;
   private lat = NaN;
   private metresPerLon = NaN;
@@ -21,6 +22,7 @@ export class Probe {
   constructor(private readonly graph: RoadGraph) {}
 
   moveTo(lon: number, lat: number): void {
+    this.link = -1;
     this.lon = lon;
     this.lat = lat;
     this.metresPerLon = metresPerLonDegree(lat);
@@ -33,6 +35,9 @@ export class Probe {
 
   /** Finds the nearest point of a link. */
   projectOnto(link: number): void {
+    // A link's two edges are usually asked for one after the other.
+    if (link === this.link) return;
+    this.link = link;
     const { firstVertexOfLink, vertexCoordinates, vertexAlongMetres } = this.graph.arrays;
     const first = firstVertexOfLink[link];
     const end = firstVertexOfLink[link + 1];

@@ -1,61 +1,125 @@
+import type { RoadGraph } from '@roadweave/roadgraph';
+import type { Observation } from '../fixes/observations.js';
+import { Candidate } from './candidate.js';
+import type { StepCosts } from './step-costs.js';
 import { T } from '../tune.js';
 
 /** Candidates that cost this many nats more than the best are dropped. */
-export const BEAM_NATS = T('beam', 12);
+const BEAM_NATS = T('beam', 12);
 /** At most this many candidates on roads survive a step. */
 const MOST_SURVIVORS = T('surv', 12);
 const CAPACITY = 256;
+/** A fix is never put on a road further away than this. */
+const REACH = { metres: T('reach', 150), noises: T('reachN', 6) };
+/** Once a good road is found, others count only if they are not much further away. */
+const RIVAL_REACH = { factor: T('rrF', 2), noises: T('rrN', 5) };
+
+/** A place on the network, as seen from the observation. The search reuses one, so as not to allocate. */
+export class Place {
+  state = 0;
+  alongMetres = NaN;
+  eastMetres = NaN;
+  northMetres = NaN;
+  /** The search's label for the path that leads here, or -1 where a part begins. */
+  label = -1;
+  /** The cost of the history and of that path. */
+  pathCost = NaN;
+}
 
 /** The cheapest way found so far to put the current observation on each nearby edge. */
 export class Arrivals {
-  count = 0;
   /** The cost beyond which nothing can survive this step. */
   bound = NaN;
-  readonly states = new Int32Array(CAPACITY);
-  /** The search's label for the path, or -1 where a part begins. */
-  readonly labels = new Int32Array(CAPACITY);
-  readonly costs = new Float64Array(CAPACITY);
-  readonly alongMetres = new Float64Array(CAPACITY);
-  readonly offsetsEastMetres = new Float64Array(CAPACITY);
-  readonly offsetsNorthMetres = new Float64Array(CAPACITY);
+  /** The distance beyond which a road need not be offered. */
+  reachMetres = NaN;
+
+  private observation!: Observation;
+  private count = 0;
+  private readonly states = new Int32Array(CAPACITY);
+  private readonly labels = new Int32Array(CAPACITY);
+  private readonly totalCosts = new Float64Array(CAPACITY);
+  private readonly alongMetres = new Float64Array(CAPACITY);
+  private readonly eastMetres = new Float64Array(CAPACITY);
+  private readonly northMetres = new Float64Array(CAPACITY);
+  private readonly ranking = new Int32Array(MOST_SURVIVORS + 1);
+
+  constructor(
+    private readonly graph: RoadGraph,
+    private readonly costs: StepCosts,
+  ) {}
 
   /** @param fallbackCost - What the step costs if no road explains it. */
-  reset(fallbackCost: number): void {
+  reset(observation: Observation, fallbackCost: number): void {
+    this.observation = observation;
     this.count = 0;
     this.bound = fallbackCost + BEAM_NATS;
+    this.reachMetres = Math.max(REACH.metres, REACH.noises * observation.noiseMetres);
   }
 
-  /** Makes room for an arrival, and returns the slot that the caller must fill; -1 if it is not good enough. */
-  claim(state: number, cost: number): number {
-    const { states, costs } = this;
-    if (!(cost < this.bound)) return -1;
-    let slot = 0;
-    while (slot < this.count && states[slot] !== state) slot++;
-    if (slot === CAPACITY) slot = costs.indexOf(Math.max(...costs));
-    if (slot === this.count) this.count++;
-    else if (cost >= costs[slot]) return -1;
-    states[slot] = state;
-    costs[slot] = cost;
-    if (cost + BEAM_NATS < this.bound) this.bound = cost + BEAM_NATS;
-    return slot;
-  }
-
-  /** Lists the slots that survive into `slots`, cheapest first, and returns their number. */
-  rank(slots: Int32Array): number {
-    const { costs } = this;
-    let count = 0;
-    for (let slot = 0; slot < this.count; slot++) {
-      if (costs[slot] >= this.bound) continue;
-      let at = count;
-      for (; at > 0 && costs[slots[at - 1]] > costs[slot]; at--) slots[at] = slots[at - 1];
-      slots[at] = slot;
-      if (count < MOST_SURVIVORS) count++;
+  /** Adds what the observation says about a place to the cost of getting there, and keeps it if it is good enough. */
+  offer(place: Place): void {
+    const { observation, graph, costs } = this;
+    const squareMetres = place.eastMetres ** 2 + place.northMetres ** 2;
+    if (place.pathCost >= this.bound || squareMetres > this.reachMetres ** 2) return;
+    let cost = place.pathCost + costs.distance(squareMetres);
+    if (observation.headingDegrees >= 0) {
+      cost += costs.heading(
+        graph.bearingAt(graph.edgeOfState(place.state), place.alongMetres) - observation.headingDegrees,
+      );
     }
-    return count;
+    if (!(cost < this.bound)) return;
+
+    const slot = this.slotOf(place.state);
+    if (slot === this.count) this.count++;
+    else if (cost >= this.totalCosts[slot]) return;
+    this.states[slot] = place.state;
+    this.labels[slot] = place.label;
+    this.totalCosts[slot] = cost;
+    this.alongMetres[slot] = place.alongMetres;
+    this.eastMetres[slot] = place.eastMetres;
+    this.northMetres[slot] = place.northMetres;
+    if (cost + BEAM_NATS < this.bound) {
+      this.bound = cost + BEAM_NATS;
+      const rivalReachMetres =
+        RIVAL_REACH.factor * Math.sqrt(squareMetres) + RIVAL_REACH.noises * observation.noiseMetres;
+      this.reachMetres = Math.min(this.reachMetres, rivalReachMetres);
+    }
   }
 
-  /** Room for {@link rank}. */
-  static slots(): Int32Array {
-    return new Int32Array(MOST_SURVIVORS + 1);
+  /** Sorts the arrivals that survive, cheapest first, and returns their number. */
+  rank(): number {
+    const { totalCosts, ranking } = this;
+    let survivors = 0;
+    for (let slot = 0; slot < this.count; slot++) {
+      if (totalCosts[slot] >= this.bound) continue;
+      let at = survivors;
+      for (; at > 0 && totalCosts[ranking[at - 1]] > totalCosts[slot]; at--) ranking[at] = ranking[at - 1];
+      ranking[at] = slot;
+      if (survivors < MOST_SURVIVORS) survivors++;
+    }
+    return survivors;
+  }
+
+  labelAt(rank: number): number {
+    return this.labels[this.ranking[rank]];
+  }
+
+  candidateAt(rank: number, previous: Candidate | undefined): Candidate {
+    const slot = this.ranking[rank];
+    const candidate = new Candidate(previous, this.observation);
+    candidate.cost = this.totalCosts[slot];
+    candidate.state = this.states[slot];
+    candidate.edge = this.graph.edgeOfState(candidate.state);
+    candidate.alongMetres = this.alongMetres[slot];
+    candidate.offsetEastMetres = this.eastMetres[slot];
+    candidate.offsetNorthMetres = this.northMetres[slot];
+    return candidate;
+  }
+
+  /** The slot that holds a state; else the next free one; else that of the dearest arrival. */
+  private slotOf(state: number): number {
+    let slot = 0;
+    while (slot < this.count && this.states[slot] !== state) slot++;
+    return slot < CAPACITY ? slot : this.totalCosts.indexOf(Math.max(...this.totalCosts));
   }
 }

@@ -9,6 +9,8 @@ export const OFF_ROAD = -1;
  * Candidates link backwards only, so the histories that the beam drops are freed as it goes.
  */
 export class Candidate {
+  /** Of the whole history, in nats. */
+  cost = NaN;
   /** The graph's state for the edge that the vehicle is on, or {@link OFF_ROAD}. */
   state = OFF_ROAD;
   edge = OFF_ROAD;
@@ -26,16 +28,18 @@ export class Candidate {
   rival: Candidate | undefined = undefined;
   rivalChance = NaN;
 
-  /**
-   * @param cost - Of the whole history, in nats.
-   * @param anchor - The observation that placed the vehicle: an earlier one if this one is ignored as an outlier.
-   */
+  /** @param anchor - The observation that placed the vehicle: an earlier one if this one is ignored. */
   constructor(
     readonly previous: Candidate | undefined,
-    readonly cost: number,
     readonly observation: Observation,
     readonly anchor: Observation = observation,
   ) {}
+
+  static offRoad(previous: Candidate | undefined, observation: Observation, cost: number): Candidate {
+    const candidate = new Candidate(previous, observation);
+    candidate.cost = cost;
+    return candidate;
+  }
 
   get isOnRoad(): boolean {
     return this.edge !== OFF_ROAD;
@@ -52,7 +56,8 @@ export class Candidate {
 
   /** The same place on the road, with the next observation ignored. */
   ignoring(observation: Observation, cost: number): Candidate {
-    const next = new Candidate(this, cost, observation, this.anchor);
+    const next = new Candidate(this, observation, this.anchor);
+    next.cost = cost;
     next.state = this.state;
     next.edge = this.edge;
     next.alongMetres = this.alongMetres;

@@ -3,7 +3,8 @@ import type { Observation } from '../fixes/observations.js';
 import type { Weights } from '../weights.js';
 import { Candidate, chanceOfRival } from './candidate.js';
 import { canBridge } from './bridging.js';
-import { Penalty, StepCosts } from './step-costs.js';
+import { Penalty } from './penalties.js';
+import { StepCosts } from './step-costs.js';
 import { StepSearch } from './step-search.js';
 
 /** A longer run of bad fixes is a stretch off the roads, or a new part. */
@@ -50,8 +51,8 @@ export class Decoder {
   private start(observation: Observation): Beam {
     const { costs, search } = this;
     costs.prepare(observation, observation);
-    const offRoad = new Candidate(undefined, Penalty.LEAVING + costs.offRoad(observation), observation);
-    search.begin(observation, offRoad.cost);
+    const offRoad = Candidate.offRoad(undefined, observation, Penalty.LEAVING + costs.offRoad(observation));
+    search.begin(offRoad);
     search.startAnew(0);
     return { onRoads: search.survivors(undefined), offRoad };
   }
@@ -66,16 +67,16 @@ export class Decoder {
     const staysOff = beam.offRoad.cost <= best.cost + Penalty.LEAVING;
     const beforeRestart = staysOff ? beam.offRoad : best;
     const restartCost = beforeRestart.cost + (staysOff ? 0 : Penalty.LEAVING) + costs.roadless;
-    const offRoad = new Candidate(beforeRestart, restartCost + costs.offRoad(observation), observation);
+    const offRoad = Candidate.offRoad(beforeRestart, observation, restartCost + costs.offRoad(observation));
 
-    search.begin(observation, offRoad.cost);
+    search.begin(offRoad);
     const bridged = canBridge(previous, observation);
     if (bridged) search.driveOn(beam.onRoads, slackSeconds);
     if (restartCost < search.bound) search.startAnew(restartCost);
     const onRoads = search.survivors(beforeRestart);
 
     for (const candidate of beam.onRoads) {
-      const cost = candidate.cost + costs.weights.outlier;
+      const cost = candidate.cost + costs.outlier;
       if (cost < search.bound && outliersInARow(candidate) < MOST_OUTLIERS_IN_A_ROW && bridged) {
         onRoads.push(candidate.ignoring(observation, cost));
       }

@@ -22,6 +22,8 @@ export class Labels {
   readonly costs = new Float64Array(MOST_LABELS);
   readonly metres = new Float64Array(MOST_LABELS);
   readonly briskSeconds = new Float64Array(MOST_LABELS);
+  /** What each metre of the edge adds to the cost. */
+  readonly costsPerMetre = new Float64Array(MOST_LABELS);
   /** The straight distance from the end of the edge to the observation. */
   readonly headMetres = new Float64Array(MOST_LABELS);
 

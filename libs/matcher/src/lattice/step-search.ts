@@ -1,42 +1,22 @@
-import { RADIANS_PER_DEGREE } from '@roadweave/geom';
-import {
-  EdgeFlag,
-  IRREGULAR_FLAGS,
-  type LinkIndex,
-  linkOf,
-  Probe,
-  PROFILES,
-  reverseOf,
-  type RoadGraph,
-} from '@roadweave/roadgraph';
+import { type LinkIndex, linkOf, Probe, reverseOf, type RoadGraph } from '@roadweave/roadgraph';
 import FlatQueue from 'flatqueue';
+import { TOP_METRES_PER_SECOND } from '../fixes/clock.js';
 import type { Observation } from '../fixes/observations.js';
-import { Arrivals } from './arrivals.js';
-import { Candidate } from './candidate.js';
+import { Arrivals, Place } from './arrivals.js';
+import type { Candidate } from './candidate.js';
+import { EdgeCosts } from './edge-costs.js';
 import { Labels, MOST_LABELS } from './labels.js';
-import {
-  BRISK_SECONDS_PER_METRE,
-  ENTRY_PENALTIES,
-  metresApart,
-  mostMetresIn,
-  Penalty,
-  type StepCosts,
-} from './step-costs.js';
+import { Penalty } from './penalties.js';
+import { metresApart, type StepCosts } from './step-costs.js';
 import { T } from '../tune.js';
 
-/** A fix is never put on a road further away than this. */
-const REACH = { metres: T('reach', 150), noises: T('reachN', 6) };
-/** Once a good road is found, others count only if they are not much further away. */
-const RIVAL_REACH = { factor: T('rrF', 2), noises: T('rrN', 5) };
-/** Noise can make a step look longer than it was, by about this many standard deviations. */
-const STRETCH_NOISES = T('stretch', 3);
-const DEAD_END_SHARE = T('deadEnd', 0.5);
-const PATH_BEAM_CUT = T('cut', 0);
-const LEAST_CANDIDATES = CAP();
-function CAP(): number {
-  return 0;
-}
-export const stats = { steps: 0, labels: 0, projections: 0, restarts: 0, cands: 0, x: LEAST_CANDIDATES };
+/** Noise makes a step look longer than it was, as if it had taken this much more time for each metre of noise. */
+const SLACK_SECONDS_PER_NOISE_METRE = T('stretch', 0.2);
+/** A path has yet to pay for its fix, so it is dropped this many nats before it reaches the beam's edge. */
+const UNPAID_NATS = T('cut', 5);
+/** Lengths on the graph and distances from a probe agree to better than this. */
+const PROJECTION_TOLERANCE = 1.01;
+export const stats = { steps: 0, labels: 0, projections: 0, restarts: 0, cands: 0 };
 
 /**
  * Finds the candidates for one observation.
@@ -46,30 +26,28 @@ export const stats = { steps: 0, labels: 0, projections: 0, restarts: 0, cands: 
  * finds the roads, and the spatial index is needed only where a part begins.
  */
 export class StepSearch {
-  private readonly arrivals = new Arrivals();
-  private readonly ranking = Arrivals.slots();
   private readonly queue = new FlatQueue<number>(MOST_LABELS, Float64Array, Uint32Array);
+  private readonly place = new Place();
+  private readonly arrivals: Arrivals;
   private readonly labels: Labels;
+  private readonly edgeCosts: EdgeCosts;
   private readonly probe: Probe;
-  private readonly keepsToLimits: boolean;
 
-  private origins: readonly Candidate[] = [];
-  /** For each origin: the straight distance from its anchor, and the time and path length available. */
-  private readonly straightMetres = new Float64Array(256);
-  private readonly availableSeconds = new Float64Array(256);
-  private readonly mostMetres = new Float64Array(256);
   private observation!: Observation;
-  private reachMetres = NaN;
-  private projectedLink = -1;
+  private origins: readonly Candidate[] = [];
+  /** For each origin: the straight distance from its anchor, and the time since; infinite without a clock. */
+  private readonly straightMetres: number[] = [];
+  private readonly availableSeconds: number[] = [];
 
   constructor(
     private readonly graph: RoadGraph,
     private readonly index: LinkIndex,
     private readonly costs: StepCosts,
   ) {
+    this.arrivals = new Arrivals(graph, costs);
     this.labels = new Labels(graph.stateCount);
+    this.edgeCosts = new EdgeCosts(graph, costs.weights);
     this.probe = new Probe(graph);
-    this.keepsToLimits = PROFILES[graph.profile].motorised;
   }
 
   /** The cost beyond which no candidate survives this step. */
@@ -77,33 +55,29 @@ export class StepSearch {
     return this.arrivals.bound;
   }
 
-  /** @param fallbackCost - What the step costs if no road explains it. */
-  begin(observation: Observation, fallbackCost: number): void {
+  /** Starts a step, given the candidate that explains its observation without a road. */
+  begin({ observation, cost }: Candidate): void {
     stats.steps++;
     this.observation = observation;
     this.probe.moveTo(observation.lon, observation.lat);
-    this.projectedLink = -1;
-    this.reachMetres = Math.max(REACH.metres, REACH.noises * observation.noiseMetres);
-    this.arrivals.reset(fallbackCost);
+    this.arrivals.reset(observation, cost);
     this.labels.count = 0;
     this.queue.clear();
   }
 
-  /** Looks for paths from the previous candidates, which must be on roads and are best given cheapest first. */
+  /** Looks for paths from the previous candidates, which are on roads and best given cheapest first. */
   driveOn(origins: readonly Candidate[], slackSeconds: number): void {
     const { queue, arrivals, labels, observation } = this;
+    const deadline =
+      observation.seconds + slackSeconds + SLACK_SECONDS_PER_NOISE_METRE * observation.noiseMetres;
     this.origins = origins;
-    const allowanceMetres = STRETCH_NOISES * observation.noiseMetres;
     for (let origin = 0; origin < origins.length; origin++) {
-      const { anchor } = origins[origin];
-      const seconds = observation.seconds - anchor.seconds + slackSeconds + allowanceMetres / 15;
-      this.straightMetres[origin] = metresApart(anchor, observation);
-      this.availableSeconds[origin] = seconds;
-      this.mostMetres[origin] = mostMetresIn(seconds);
+      this.straightMetres[origin] = metresApart(origins[origin].anchor, observation);
+      this.availableSeconds[origin] = deadline - origins[origin].anchor.seconds || Infinity;
       this.setOff(origin, false);
     }
     for (let origin = 0; origin < origins.length; origin++) this.setOff(origin, true);
-    while (queue.length > 0 && (queue.peekValue() as number) < arrivals.bound - PATH_BEAM_CUT) {
+    while (queue.length > 0 && (queue.peekValue() as number) < arrivals.bound - UNPAID_NATS) {
       const label = queue.pop() as number;
       if (!labels.isSuperseded(label)) this.branch(label);
     }
@@ -112,204 +86,163 @@ export class StepSearch {
 
   /** Considers every road near the observation as the start of a new part. */
   startAnew(historyCost: number): void {
-    const { graph, probe, observation } = this;
+    const { arrivals, place, observation } = this;
     stats.restarts++;
-    for (const link of this.index.near(observation.lon, observation.lat, this.reachMetres)) {
-      probe.projectOnto(link);
+    place.label = -1;
+    for (const link of this.index.near(observation.lon, observation.lat, arrivals.reachMetres)) {
       for (let edge = 2 * link; edge < 2 * link + 2; edge++) {
-        const cost = historyCost + ENTRY_PENALTIES[graph.arrays.edgeFlags[edge] & IRREGULAR_FLAGS];
-        this.arrive(
-          edge,
-          edge,
-          -1,
-          cost,
-          graph.alongLink(edge, probe.alongMetres),
-          probe.eastMetres,
-          probe.northMetres,
-        );
+        this.placeOn(edge);
+        place.state = edge;
+        place.pathCost = historyCost + this.edgeCosts.start(edge);
+        arrivals.offer(place);
       }
     }
-    this.projectedLink = -1;
   }
 
   /** The surviving candidates, cheapest first. Those that start anew follow `beforeRestart`. */
   survivors(beforeRestart: Candidate | undefined): Candidate[] {
     const { arrivals, labels, origins } = this;
-    const survivors = new Array<Candidate>(arrivals.rank(this.ranking));
-    stats.cands += survivors.length;
-    for (let rank = 0; rank < survivors.length; rank++) {
-      const slot = this.ranking[rank];
-      const label = arrivals.labels[slot];
-      const previous = label < 0 ? beforeRestart : origins[labels.origins[label]];
-      const candidate = new Candidate(previous, arrivals.costs[slot], this.observation);
-      candidate.state = arrivals.states[slot];
-      candidate.edge = this.graph.edgeOfState(candidate.state);
-      candidate.alongMetres = arrivals.alongMetres[slot];
-      candidate.offsetEastMetres = arrivals.offsetsEastMetres[slot];
-      candidate.offsetNorthMetres = arrivals.offsetsNorthMetres[slot];
+    const survivors: Candidate[] = [];
+    for (let rank = 0, count = arrivals.rank(); rank < count; rank++) {
+      const label = arrivals.labelAt(rank);
+      const candidate = arrivals.candidateAt(
+        rank,
+        label < 0 ? beforeRestart : origins[labels.origins[label]],
+      );
       if (label >= 0) labels.explain(candidate, label, origins);
-      survivors[rank] = candidate;
+      survivors.push(candidate);
     }
+    stats.cands += survivors.length;
     return survivors;
   }
 
   /** Roots a path at a previous candidate, going on or turning round on the spot. */
   private setOff(origin: number, turnsRound: boolean): void {
-    const { graph, labels, costs } = this;
+    const { graph, labels, costs, edgeCosts } = this;
     const from = this.origins[origin];
     const edge = turnsRound ? reverseOf(from.edge) : from.edge;
-    const cost = from.cost + (turnsRound ? costs.weights.uTurn + this.entryPenalty(from.edge, edge) : 0);
+    const cost = from.cost + (turnsRound ? edgeCosts.uTurn(false) + edgeCosts.entry(from.edge, edge) : 0);
     if (cost >= this.arrivals.bound) return;
 
     const startMetres = turnsRound ? graph.edgeMetres(edge) - from.alongMetres : from.alongMetres;
     const label = labels.add(turnsRound ? edge : from.state, edge, -1, origin);
+    const costPerMetre = edgeCosts.perMetre(edge, costs.perMetre);
+    const headMetres = this.probe.metresToNode(graph.arrays.edgeHead[edge]);
     // Crediting the straight distance leaves each path to pay for its detour alone.
-    labels.costs[label] =
-      cost - costs.perMetre * this.straightMetres[origin] - startMetres * this.costPerMetre(edge);
+    labels.costs[label] = cost - costs.perMetre * this.straightMetres[origin] - startMetres * costPerMetre;
     labels.metres[label] = -startMetres;
-    labels.briskSeconds[label] = -startMetres * this.briskSecondsPerMetre(edge);
-    this.tryEdge(label, startMetres);
+    labels.briskSeconds[label] = -startMetres * edgeCosts.briskSecondsPerMetre(edge);
+    labels.costsPerMetre[label] = costPerMetre;
+    labels.headMetres[label] = headMetres;
+    const tailMetres = this.straightMetres[origin] - from.distanceMetres;
+    if (this.mayComeNear(tailMetres, headMetres, graph.edgeMetres(edge) - startMetres)) this.arriveOn(label);
     this.enqueue(label);
   }
 
   /** Extends a path by each edge that leaves the end of its last one. */
   private branch(parent: number): void {
-    const { graph, labels, costs } = this;
+    const { graph, labels, edgeCosts, arrivals } = this;
     const { edgeHead, firstExitOfNode, exits } = graph.arrays;
+    const { perMetre } = this.costs;
     const lastEdge = labels.edges[parent];
     const lastMetres = graph.edgeMetres(lastEdge);
-    const headCost = labels.costs[parent] + lastMetres * this.costPerMetre(lastEdge);
-    const headMetres = labels.headMetres[parent];
+    const nodeCost = labels.costs[parent] + lastMetres * labels.costsPerMetre[parent];
+    const nodeMetres = labels.headMetres[parent];
     const first = firstExitOfNode[edgeHead[lastEdge]];
     const end = firstExitOfNode[edgeHead[lastEdge] + 1];
 
     for (let exit = first; exit < end && labels.count < MOST_LABELS; exit++) {
       const edge = exits[exit];
-      let cost = headCost + this.entryPenalty(lastEdge, edge);
-      if (edge === reverseOf(lastEdge))
-        cost += costs.weights.uTurn * (end - first === 1 ? DEAD_END_SHARE : 1);
-      else if (end - first > 2) cost += costs.turn(graph.rightAnglesBetween(lastEdge, edge));
+      const limit = arrivals.bound - UNPAID_NATS;
+      let cost = nodeCost + edgeCosts.entry(lastEdge, edge);
+      if (edge === reverseOf(lastEdge)) cost += edgeCosts.uTurn(end - first === 1);
+      else if (end - first > 2) cost += edgeCosts.junction(lastEdge, edge);
+      if (cost + perMetre * nodeMetres >= limit) continue;
+
       let state = graph.stateAfter(labels.states[parent], edge);
       if (state < 0) {
         state = ~state;
         cost += Penalty.FORBIDDEN_TURN;
       }
-      if (cost + costs.perMetre * headMetres >= this.arrivals.bound - PATH_BEAM_CUT) continue;
-
       const earlier = labels.entering(state);
       if (earlier >= 0 && labels.costs[earlier] <= cost) {
         labels.noteRival(earlier, parent, cost);
         continue;
       }
       const label = labels.add(state, edge, parent, labels.origins[parent]);
+      const headMetres = this.probe.metresToNode(edgeHead[edge]);
       labels.costs[label] = cost;
       labels.metres[label] = labels.metres[parent] + lastMetres;
       labels.briskSeconds[label] =
-        labels.briskSeconds[parent] + lastMetres * this.briskSecondsPerMetre(lastEdge);
+        labels.briskSeconds[parent] + lastMetres * edgeCosts.briskSecondsPerMetre(lastEdge);
+      labels.costsPerMetre[label] = edgeCosts.perMetre(edge, perMetre);
+      labels.headMetres[label] = headMetres;
       if (earlier >= 0) labels.noteRival(label, labels.parents[earlier], labels.costs[earlier]);
+      if (this.mayComeNear(nodeMetres, headMetres, graph.edgeMetres(edge))) this.arriveOn(label);
       this.enqueue(label);
-      // No point of an edge is nearer than this; the extra percent covers the flat projection's error.
-      const leastMetres = (headMetres + labels.headMetres[label] - 1.01 * graph.edgeMetres(edge)) / 2;
-      if (leastMetres < this.reachMetres) this.tryEdge(label, 0);
     }
+  }
+
+  /** Whether a line of some length can pass within reach, given how far its two ends are from the observation. */
+  private mayComeNear(tailMetres: number, headMetres: number, lengthMetres: number): boolean {
+    return tailMetres + headMetres - PROJECTION_TOLERANCE * lengthMetres < 2 * this.arrivals.reachMetres;
   }
 
   /** Queues the end of a label's edge, by the least that any path through it can cost. */
   private enqueue(label: number): void {
-    const { graph, labels } = this;
-    const edge = labels.edges[label];
-    const edgeMetres = graph.edgeMetres(edge);
-    const headMetres = this.probe.metresToNode(graph.arrays.edgeHead[edge]);
+    const { labels } = this;
+    const edgeMetres = this.graph.edgeMetres(labels.edges[label]);
+    const headMetres = labels.headMetres[label];
     const leastCost =
-      labels.costs[label] + edgeMetres * this.costPerMetre(edge) + this.costs.perMetre * headMetres;
-    labels.headMetres[label] = headMetres;
-    const feasible = labels.metres[label] + edgeMetres + headMetres <= this.mostMetres[labels.origins[label]];
-    if (feasible && leastCost < this.arrivals.bound) this.queue.push(label, leastCost);
+      labels.costs[label] + edgeMetres * labels.costsPerMetre[label] + this.costs.perMetre * headMetres;
+    if (leastCost >= this.arrivals.bound - UNPAID_NATS) return;
+    const mostMetres = this.availableSeconds[labels.origins[label]] * TOP_METRES_PER_SECOND;
+    if (labels.metres[label] + edgeMetres + headMetres <= mostMetres) this.queue.push(label, leastCost);
   }
 
-  /** Puts the observation on a label's edge, no earlier than `startMetres`: a vehicle does not roll backwards. */
-  private tryEdge(label: number, startMetres: number): void {
-    const { graph, labels, probe, costs, observation } = this;
+  /** Offers the place on a label's edge that is nearest to the observation. */
+  private arriveOn(label: number): void {
+    const { labels, place, costs, arrivals, observation } = this;
     const edge = labels.edges[label];
     const origin = labels.origins[label];
     const from = this.origins[origin];
-    if (this.projectedLink !== linkOf(edge)) {
-      probe.projectOnto((this.projectedLink = linkOf(edge)));
-      stats.projections++;
+    this.placeOn(edge);
+    if (labels.metres[label] + place.alongMetres < 0) {
+      // A vehicle does not roll backwards: a fix that falls behind leaves it where it was.
+      place.alongMetres = -labels.metres[label];
+      place.eastMetres = from.anchor.eastMetres + from.offsetEastMetres - observation.eastMetres;
+      place.northMetres = from.anchor.northMetres + from.offsetNorthMetres - observation.northMetres;
     }
-
-    let alongMetres = graph.alongLink(edge, probe.alongMetres);
-    let east = probe.eastMetres;
-    let north = probe.northMetres;
-    if (alongMetres < startMetres) {
-      alongMetres = startMetres;
-      east = from.anchor.eastMetres + from.offsetEastMetres - observation.eastMetres;
-      north = from.anchor.northMetres + from.offsetNorthMetres - observation.northMetres;
-    }
+    const { alongMetres, eastMetres, northMetres } = place;
     const pathMetres = labels.metres[label] + alongMetres;
-    if (east * east + north * north > this.reachMetres ** 2 || pathMetres > this.mostMetres[origin]) return;
+    const seconds = this.availableSeconds[origin];
+    if (
+      eastMetres ** 2 + northMetres ** 2 > arrivals.reachMetres ** 2 ||
+      pathMetres > seconds * TOP_METRES_PER_SECOND
+    )
+      return;
 
-    const briskSeconds = labels.briskSeconds[label] + alongMetres * this.briskSecondsPerMetre(edge);
-    const shortfallMetres = Math.max(0, this.straightMetres[origin] - pathMetres);
-    const cost =
+    place.state = labels.states[label];
+    place.label = label;
+    place.pathCost =
       labels.costs[label] +
-      alongMetres * this.costPerMetre(edge) +
-      shortfallMetres * costs.perMetre * (1 + costs.weights.shortfall) +
-      costs.overspeed(briskSeconds, this.availableSeconds[origin]) +
-      costs.offsetChange((east - from.offsetEastMetres) ** 2 + (north - from.offsetNorthMetres) ** 2);
-    this.arrive(labels.states[label], edge, label, cost, alongMetres, east, north);
+      alongMetres * labels.costsPerMetre[label] +
+      costs.shortfall(this.straightMetres[origin] - pathMetres) +
+      costs.overspeed(
+        labels.briskSeconds[label] + alongMetres * this.edgeCosts.briskSecondsPerMetre(edge),
+        seconds,
+      ) +
+      costs.offsetChange(
+        (eastMetres - from.offsetEastMetres) ** 2 + (northMetres - from.offsetNorthMetres) ** 2,
+      );
+    arrivals.offer(place);
   }
 
-  /** Adds what the observation itself says about a place to the cost of getting there. */
-  private arrive(
-    state: number,
-    edge: number,
-    label: number,
-    pathCost: number,
-    alongMetres: number,
-    east: number,
-    north: number,
-  ): void {
-    const { arrivals, observation } = this;
-    const squareMetres = east * east + north * north;
-    if (pathCost >= arrivals.bound || squareMetres > this.reachMetres ** 2) return;
-    let cost = pathCost + this.costs.distance(squareMetres);
-    if (observation.headingDegrees >= 0) cost += this.headingCost(edge, alongMetres);
-
-    const boundBefore = arrivals.bound;
-    const slot = arrivals.claim(state, cost);
-    if (slot < 0) return;
-    arrivals.labels[slot] = label;
-    arrivals.alongMetres[slot] = alongMetres;
-    arrivals.offsetsEastMetres[slot] = east;
-    arrivals.offsetsNorthMetres[slot] = north;
-    if (arrivals.bound < boundBefore) {
-      const rivalReach =
-        RIVAL_REACH.factor * Math.sqrt(squareMetres) + RIVAL_REACH.noises * observation.noiseMetres;
-      this.reachMetres = Math.min(this.reachMetres, rivalReach);
-    }
-  }
-
-  private headingCost(edge: number, alongMetres: number): number {
-    const degrees = this.graph.bearingAt(edge, alongMetres) - this.observation.headingDegrees;
-    return this.costs.weights.heading * (1 - Math.cos(degrees * RADIANS_PER_DEGREE));
-  }
-
-  private costPerMetre(edge: number): number {
-    const { edgeFlags, linkReluctance } = this.graph.arrays;
-    const { weights, perMetre } = this.costs;
-    const flags = edgeFlags[edge];
-    const surcharge =
-      weights.minorRoad * linkReluctance[linkOf(edge)] + (flags & EdgeFlag.ONE_WAY ? 0 : weights.twoWayRoad);
-    return perMetre * (1 + surcharge) + (flags & IRREGULAR_FLAGS ? Penalty.IRREGULAR_PER_METRE : 0);
-  }
-
-  private entryPenalty(edge: number, nextEdge: number): number {
-    const { edgeFlags } = this.graph.arrays;
-    return ENTRY_PENALTIES[edgeFlags[nextEdge] & ~edgeFlags[edge] & IRREGULAR_FLAGS];
-  }
-
-  private briskSecondsPerMetre(edge: number): number {
-    return BRISK_SECONDS_PER_METRE[this.keepsToLimits ? this.graph.arrays.edgeSpeedKmh[edge] : 0];
+  private placeOn(edge: number): void {
+    const { probe, place } = this;
+    probe.projectOnto(linkOf(edge));
+    place.alongMetres = this.graph.alongLink(edge, probe.alongMetres);
+    place.eastMetres = probe.eastMetres;
+    place.northMetres = probe.northMetres;
   }
 }
