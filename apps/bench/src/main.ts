@@ -1,9 +1,11 @@
 import { InputError } from '@roadweave/core';
 import { Command } from 'commander';
 import { addAveragingCommands } from './averaging/command.js';
+import { addMatchingCommands } from './matching/command.js';
 
 const program = new Command('roadweave-bench').description('Measures roadweave, and fits its weights.');
 
+addMatchingCommands(program);
 addAveragingCommands(program);
 
 await program.parseAsync().catch((error) => {

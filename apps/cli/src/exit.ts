@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { InputError } from '@roadweave/core';
+import { describeProblem, InputError } from '@roadweave/core';
 import { CommanderError } from 'commander';
 
 const EXIT = { done: 0, ourFault: 1, badInput: 2, bySignal: 128 };
@@ -15,6 +15,12 @@ export async function runToExit(run: () => Promise<unknown>): Promise<void> {
   } catch (error) {
     process.exitCode = report(error);
   }
+}
+
+/** Commander's complaint as one line, in the form of our other errors. */
+export function usageError(text: string): string {
+  const problem = text.replace(/^error: /, '').trim();
+  return `roadweave: ${describeProblem(problem, {})}\n`;
 }
 
 function report(error: unknown): number {

@@ -1,27 +1,21 @@
 import { Command } from 'commander';
 import { addAverageCommand } from './commands/average.js';
+import { addDemoCommand } from './commands/demo.js';
 import { addMatchCommand } from './commands/match.js';
 import { addPrepareCommand } from './commands/prepare.js';
 import { addScoreHcsimCommand } from './commands/score-hcsim.js';
 import { addScoreRouteCommand } from './commands/score-route.js';
 import { addSimulateCommand } from './commands/simulate.js';
-import { runToExit } from './exit.js';
+import { runToExit, usageError } from './exit.js';
 import manifest from '../package.json' with { type: 'json' };
 
 const program = new Command('roadweave')
   .description('Turns raw GPS traces into road knowledge.')
   .version(manifest.version)
   .exitOverride()
-  .configureOutput({
-    outputError: (text, write) =>
-      write(
-        `roadweave: ${text
-          .replace(/^error: /, '')
-          .trim()
-          .replaceAll('\n', ' ')}\n`,
-      ),
-  });
+  .configureOutput({ outputError: (text, write) => write(usageError(text)) });
 
+addDemoCommand(program);
 addMatchCommand(program);
 addAverageCommand(program);
 addPrepareCommand(program);

@@ -15,13 +15,13 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${grouped(count)} ${count === 1 ? one : many}`;
 
 /** The closing summary of a batch: what was matched, what was not, and why. */
-export function summaryText(summary: MatchSummary, seconds: number): string {
+export function summaryText(summary: MatchSummary): string {
   const { traces, fixes, fixesByStatus, roadMetres, unmatched } = summary;
   // Rounding down keeps "100%" for when it is true.
   const percent = (Math.floor((1000 * fixesByStatus.matched) / fixes) / 10).toFixed(1);
   const lines = [
     `${counted(traces, 'trace')}, ${counted(fixes, 'fix', 'fixes')}: ${percent}% matched ` +
-      `to ${(roadMetres / 1000).toFixed(1)} km of road in ${seconds.toFixed(1)} s`,
+      `to ${(roadMetres / 1000).toFixed(1)} km of road`,
   ];
   for (const [status, words] of Object.entries(NOT_ON_ROADS)) {
     const count = fixesByStatus[status as keyof typeof NOT_ON_ROADS];

@@ -37,7 +37,7 @@ export function generateExercises(drivesPerTown: number, seed: number): Exercise
         periodSeconds: random.pick(PERIODS_SECONDS),
         sigmaMetres: isNoisy ? random.between(10, 30) : random.between(2, 8),
         jitterShare: isNoisy ? random.between(0.3, 1) : random.between(0.02, 0.3),
-        burstShare: isNoisy ? 0 : random.pick([0, 0.1, 0.3]),
+        burstShare: isNoisy ? 0 : random.pick([0, 0, 0, 0.1, 0.2]),
         outlierChance: random.pick([0, 0, 0.005]),
         sensors: random.chance(0.15),
       });

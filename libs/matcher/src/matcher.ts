@@ -1,23 +1,19 @@
 import { InputError, type Trace, type TraceMatch } from '@roadweave/core';
 import { LinkIndex, type RoadGraph } from '@roadweave/roadgraph';
-import { type Drive, readDrive, type Span } from './fixes/drive.js';
-import { estimateRoughnessMetres, jitterMetresOf, smooth } from './fixes/jitter.js';
-import { observe } from './fixes/observations.js';
-import { Sensors } from './fixes/sensors.js';
-import type { Motion } from './fixes/thinning.js';
-import type { Candidate } from './lattice/candidate.js';
+import { type Drive, readDrive } from './fixes/drive.js';
+import { readMotion } from './fixes/motion.js';
 import { Decoder } from './lattice/decoder.js';
 import { NearestRoad } from './nearest-road.js';
-import { firstNoiseMetres, reviseNoiseMetres } from './noise.js';
 import { accountForFixes } from './route/accounting.js';
 import { type Leg, makeLegs } from './route/leg.js';
 import { PlacedLegs } from './route/placed-legs.js';
-import { cutIntoStretches } from './route/stretches.js';
+import { type Reading, TripReader } from './trip-reader.js';
 import { findStays } from './trips/stays.js';
 import { describeStop } from './trips/stops.js';
 import { cutIntoTrips } from './trips/trips.js';
 import { touchesNetwork, unmatchedPart } from './unmatched.js';
-import { FITTED_WEIGHTS, type Weights } from './weights.js';
+import { FITTED_WEIGHTS } from './fitted-weights.js';
+import type { Weights } from './weights.js';
 
 /** What to find out besides the routes, and how to cut them. */
 export interface MatchOptions {
@@ -34,12 +30,10 @@ export interface MatchOptions {
 }
 
 const DEFAULT_STOP_MINUTES = 2;
-/** Noise that was much underestimated hides part of itself, so the estimate is refined a few times. */
-const MOST_REMATCHES = 3;
 
 /** Matches traces to one network. It keeps scratch memory between traces, so each thread needs its own. */
 export class Matcher {
-  private readonly decoder: Decoder;
+  private readonly reader: TripReader;
   private readonly nearest: NearestRoad;
 
   constructor(
@@ -47,8 +41,8 @@ export class Matcher {
     weights: Readonly<Weights> = FITTED_WEIGHTS,
   ) {
     const index = new LinkIndex(graph);
-    this.decoder = new Decoder(graph, index, weights);
     this.nearest = new NearestRoad(graph, index);
+    this.reader = new TripReader(new Decoder(graph, index, weights), this.nearest);
   }
 
   match(trace: Trace, options: MatchOptions = {}): TraceMatch {
@@ -58,20 +52,14 @@ export class Matcher {
     const pauseSeconds = 60 * (options.splitAfterMinutes ?? Infinity);
 
     const drive = readDrive(trace);
-    const roughnessMetres = estimateRoughnessMetres(drive);
-    const jitterMetres = jitterMetresOf(drive, roughnessMetres);
-    const motion: Motion = {
-      path: smooth(drive, jitterMetres),
-      seconds: drive.seconds,
-      sensors: new Sensors(drive),
-      noiseMetres: firstNoiseMetres(jitterMetres),
-      roughnessMetres,
-    };
+    const motion = readMotion(drive);
     const stays = findStays(motion, Math.min(stopSeconds, pauseSeconds));
     const pauses = stays.filter(({ seconds }) => seconds >= pauseSeconds);
     const trips = cutIntoTrips(drive.seconds, pauses, pauseSeconds);
-    const { legs, ignoredPoints, noiseMetres } = this.matchTrips(drive, motion, trips);
+    const { readings, noiseMetres } = this.reader.read(drive, motion, trips);
+    const legs = this.legsOf(drive, readings, noiseMetres);
 
+    const ignoredPoints = readings.flatMap((reading) => reading.ignoredPoints);
     const { legOfPoint, statuses } = accountForFixes(drive, legs, pauses, ignoredPoints);
     const parts = legs.length > 0 ? legs.map(({ part }) => part) : [unmatchedPart(drive, this.nearest)];
     const match: TraceMatch = { trace: trace.id, parts, statuses, noiseMetres };
@@ -89,41 +77,17 @@ export class Matcher {
     return match;
   }
 
-  private matchTrips(
-    drive: Drive,
-    motion: Motion,
-    trips: Span[],
-  ): { legs: Leg[]; ignoredPoints: number[]; noiseMetres: number } {
-    const { histories, noiseMetres } = this.decodeAtOwnNoise(drive, motion, trips);
+  private legsOf(drive: Drive, readings: readonly Reading[], noiseMetres: number): Leg[] {
     const legs: Leg[] = [];
-    const ignoredPoints: number[] = [];
-    for (const history of histories) {
-      const numbering = { trip: (legs.at(-1)?.part.trip ?? -1) + 1, firstPart: legs.length };
-      for (const leg of makeLegs(this.graph, drive, noiseMetres, cutIntoStretches(history, drive), numbering))
-        legs.push(leg);
-      for (const step of history) if (step.ignoresObservation) ignoredPoints.push(step.observation.point);
+    for (const { stretches } of readings) {
+      const trip = (legs.at(-1)?.part.trip ?? -1) + 1;
+      for (const leg of makeLegs(this.graph, this.nearest, drive, noiseMetres, stretches)) {
+        leg.part.trip = trip;
+        leg.part.part = legs.push(leg) - 1;
+      }
     }
     // A trace that is nowhere near the network was not driven off its roads: it belongs to another map.
-    const belongs = legs.some(({ onRoad }) => onRoad) || touchesNetwork(drive, this.nearest);
-    return { legs: belongs ? legs : [], ignoredPoints, noiseMetres };
-  }
-
-  /** Decodes each trip, and again for as long as the result shows more noise than was assumed. */
-  private decodeAtOwnNoise(
-    drive: Drive,
-    motion: Motion,
-    trips: Span[],
-  ): { histories: Candidate[][]; noiseMetres: number } {
-    for (let { noiseMetres } = motion, rematches = 0; ; rematches++) {
-      const histories = trips.map((trip) =>
-        this.decoder.decode(observe(drive, { ...motion, noiseMetres }, trip), drive.slackSeconds),
-      );
-      const whole = histories.length === 1 ? histories[0] : histories.flat();
-      const revisedMetres =
-        rematches < MOST_REMATCHES && reviseNoiseMetres(whole, { ...motion, noiseMetres }, this.nearest);
-      if (!revisedMetres) return { histories, noiseMetres };
-      noiseMetres = revisedMetres;
-    }
+    return legs.some(({ onRoad }) => onRoad) || touchesNetwork(drive, this.nearest) ? legs : [];
   }
 }
 

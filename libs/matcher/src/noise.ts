@@ -1,25 +1,14 @@
 import { quantile } from '@roadweave/geom';
 import { sample, SAMPLE_SIZE } from './fixes/sample.js';
-import type { Motion } from './fixes/thinning.js';
+import { MOST_NOISE_METRES, type Motion } from './fixes/motion.js';
 import type { Candidate } from './lattice/candidate.js';
 import type { NearestRoad } from './nearest-road.js';
 import { T } from './tune.js';
 
-/** Even a perfect receiver is off the centre line by its lane, and the map is off too. */
-const LEAST_NOISE_METRES = T('least', 5);
-const MOST_NOISE_METRES = 80;
 /** A second match is worth its time if the first assumed too little noise by this factor. */
 const WORTH_REMATCHING = T('rematch', 1.4);
 /** This share of normal errors lies within one standard deviation. */
 const ONE_SIGMA_SHARE = 0.683;
-/** What is left of the jitter after smoothing, with a margin for the drift that usually comes with it. */
-const SMOOTHED_JITTER_SHARE = T('sj', 0.55);
-
-/** The noise to assume before any road has been looked at. */
-export function firstNoiseMetres(jitterMetres: number): number {
-  return Math.min(MOST_NOISE_METRES, Math.max(LEAST_NOISE_METRES, SMOOTHED_JITTER_SHARE * jitterMetres));
-}
-
 /** A smooth trace may drift by this much, and a rough one by more; beyond that it is not on the road at all. */
 const MOST_DRIFT = { metres: 15, roughnesses: 4 };
 /** If this share of a trace follows roads, that part tells its noise, and the rest really is off them. */

@@ -1,7 +1,6 @@
 /** What each feature of a route costs, in nats. All are positive. `docs/matching.md` gives the formulas. */
 export interface Weights {
-  /** A fix's distance from its road: the heavy-tailed term, then the quadratic one. */
-  distance: number;
+  /** A fix's squared distance from its road. The heavy-tailed term beside it is fixed, and sets the scale. */
   distanceSquared: number;
   /** A change in the offset from fix to road; GPS error drifts slowly. */
   offsetChange: number;
@@ -30,24 +29,3 @@ export interface Weights {
   outlier: number;
   outlierPerSecond: number;
 }
-
-/** The weights of `hmm`. They are written by `roadweave-bench fit`; do not edit them by hand. */
-export const FITTED_WEIGHTS: Readonly<Weights> = {
-  distance: 2,
-  distanceSquared: 0.02,
-  offsetChange: 1,
-  heading: 3,
-  detourMetres: 10,
-  detourPerStepMetre: 0.03,
-  detourPerSecond: 0.3,
-  detourPerNoiseMetre: 0.5,
-  shortfall: 1,
-  minorRoad: 0.3,
-  twoWayRoad: 0.03,
-  overspeed: 4,
-  junction: 0.15,
-  turn: 1.5,
-  uTurn: 9,
-  outlier: 10,
-  outlierPerSecond: 0.2,
-};

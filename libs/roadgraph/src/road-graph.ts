@@ -21,7 +21,6 @@ export class RoadGraph {
   /** Identifies the graph's contents. */
   readonly hash: string;
   readonly arrays: GraphArrays;
-  readonly roadCount: number;
   readonly edgeCount: number;
   /** The edges, then the states that are part-way through a turn restriction. */
   readonly stateCount: number;
@@ -31,9 +30,17 @@ export class RoadGraph {
   constructor(readonly bytes: SharedArrayBuffer) {
     ({ profile: this.profile, hash: this.hash, arrays: this.arrays } = unpackNetwork(bytes));
     this.texts = new RoadTexts(this.arrays);
-    this.roadCount = this.texts.roadCount;
     this.edgeCount = this.arrays.edgeHead.length;
     this.stateCount = this.edgeCount + this.arrays.restrictedStateEdge.length;
+  }
+
+  /** The number of roads that came from the input. */
+  get roadCount(): number {
+    const mendedEdges = this.arrays.edgeFlags.reduce(
+      (count, flags) => count + (flags & EdgeFlag.MENDED ? 1 : 0),
+      0,
+    );
+    return this.texts.roadCount - mendedEdges / 2;
   }
 
   roadOf(edge: number): number {

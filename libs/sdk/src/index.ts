@@ -24,6 +24,8 @@ export { averageFiles, type AverageFilesOptions, type AverageSummary } from './a
 export { type AverageOptions, averageTraces } from './average-traces.js';
 export type { MatchOutputPaths } from './batch/match-outputs.js';
 export type { MatchSummary } from './batch/summary.js';
+export { type DemoResult, runDemo } from './demo.js';
+export { drawMatches } from './draw-matches.js';
 export { matchFiles, type MatchFilesOptions, type MatchProgress } from './match-files.js';
 export { Network, networkOf, type NetworkOptions, openNetwork, prepareNetwork } from './network.js';
 export { type HcSimScores, scoreHcSim } from './score-hcsim.js';

@@ -1,3 +1,4 @@
+export { type Degradation, degrade } from './degrade.js';
 export { type DriveOptions, type SimulatedDrive, simulateDrives } from './drives.js';
 export type { ErrorOptions } from './gps-error.js';
 export { Random } from './random.js';

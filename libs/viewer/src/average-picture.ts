@@ -1,5 +1,6 @@
 import { boundsOf, type Bounds, type PlanarLine } from '@roadweave/geom';
-import { element, legend, polyline, svgDocument, text, tooltip } from './svg.js';
+import { type Panel, type PanelLayout, panelPicture } from './panels.js';
+import { polyline, tooltip } from './svg.js';
 
 /** One set of passes and its average, in a plane whose y axis points up. */
 export interface AveragePanel {
@@ -11,13 +12,6 @@ export interface AveragePanel {
   unit?: string;
 }
 
-/** The layout of a picture. By default the panels make a square. */
-export interface PanelLayout {
-  columns?: number;
-  panelPixels?: number;
-}
-
-const MARGIN_PIXELS = 28;
 const STYLES = {
   pass: { stroke: '#8a939b', 'stroke-opacity': 0.6 },
   rejected: { stroke: '#e69f00', 'stroke-dasharray': '4 3' },
@@ -27,35 +21,26 @@ const STYLES = {
 
 /** Draws sets of passes and their averages side by side, as an SVG document. */
 export function averagePicture(panels: readonly AveragePanel[], layout: PanelLayout = {}): string {
-  const { columns = Math.ceil(Math.sqrt(panels.length)), panelPixels = columns > 1 ? 400 : 720 } = layout;
-  const height = Math.ceil(panels.length / columns) * panelPixels + MARGIN_PIXELS;
-  const frames = panels.map((panel, index) => {
-    const [x, y] = [(index % columns) * panelPixels, Math.floor(index / columns) * panelPixels];
-    return element('svg', { x, y, width: panelPixels, height: panelPixels }, drawPanel(panel, panelPixels));
-  });
-  const keys = Object.entries(STYLES)
-    .map(([label, style]) => ({ label, style }))
-    .filter(({ label }) => label !== 'truth' || panels.some((panel) => panel.truth));
-  return svgDocument(columns * panelPixels, height, [...frames, legend(8, height - 9, keys)]);
+  const keys = Object.entries(STYLES).filter(
+    ([label]) => label !== 'truth' || panels.some(({ truth }) => truth),
+  );
+  return panelPicture(panels.map(panelOf), Object.fromEntries(keys), layout);
 }
 
-function drawPanel(panel: AveragePanel, size: number): string[] {
-  const { minX, minY, width, height, extent } = viewOf(panel);
-  const scale = (size - 2 * MARGIN_PIXELS) / extent;
-  const toPixels = (line: PlanarLine): PlanarLine =>
-    line.map(
-      (value, at) => size / 2 + scale * (at % 2 ? minY + height / 2 - value : value - minX - width / 2),
-    );
-  return [
-    ...panel.passes.map(({ id, line, rejected }) =>
-      polyline(toPixels(line), rejected ? STYLES.rejected : STYLES.pass, [tooltip(id)]),
-    ),
-    panel.truth ? polyline(toPixels(panel.truth), STYLES.truth) : '',
-    polyline(toPixels(panel.line), STYLES.average),
-    panel.unit ? scaleBar(extent / 4, panel.unit, scale, size - 10) : '',
-    text(8, 17, panel.title),
-    element('rect', { width: size, height: size, fill: 'none', stroke: '#d5d9dd' }),
-  ];
+function panelOf(panel: AveragePanel): Panel {
+  const { title, unit, passes, truth, line } = panel;
+  return {
+    title,
+    unit,
+    view: viewOf(panel),
+    draw: (toPixels) => [
+      ...passes.map((pass) =>
+        polyline(toPixels(pass.line), pass.rejected ? STYLES.rejected : STYLES.pass, [tooltip(pass.id)]),
+      ),
+      truth ? polyline(toPixels(truth), STYLES.truth) : '',
+      polyline(toPixels(line), STYLES.average),
+    ],
+  };
 }
 
 /** All that lies within the line's own extent of it, so that one wild fix cannot shrink the road to a dot. */
@@ -67,15 +52,4 @@ function viewOf({ passes, line, truth = line }: AveragePanel): Bounds {
     pass.line.filter((_, at, all) => isNear(all[at - (at % 2)], all[at | 1])),
   );
   return boundsOf([line, truth, ...nearby]);
-}
-
-function scaleBar(maxLength: number, unit: string, scale: number, y: number): string {
-  const power = Math.floor(Math.log10(maxLength));
-  const length =
-    [5, 2].map((digit) => Number(`${digit}e${power}`)).find((round) => round <= maxLength) ?? 10 ** power;
-  const right = 8 + length * scale;
-  return (
-    polyline([8, y - 5, 8, y, right, y, right, y - 5], { stroke: 'black' }) +
-    text(right + 6, y, `${length} ${unit}`)
-  );
 }

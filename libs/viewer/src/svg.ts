@@ -1,4 +1,4 @@
-type Attributes = Readonly<Record<string, string | number | undefined>>;
+export type Attributes = Readonly<Record<string, string | number | undefined>>;
 
 /** Makes text safe inside an element or attribute. XML allows no control characters, even escaped. */
 function escaped(text: string): string {

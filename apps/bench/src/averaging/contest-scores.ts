@@ -4,7 +4,7 @@ import { explainFileError } from '@roadweave/formats';
 import { hcSim } from '@roadweave/hcsim';
 import { type ContestSet, scoresOf } from './contest.js';
 import { bestTrial, crossValidatedScores, TUNINGS } from './cross-validation.js';
-import { mean, section, standardError } from './figures.js';
+import { mean, section, standardError } from '../figures.js';
 
 const FOLDS = 5;
 

@@ -1,5 +1,5 @@
 import type { Tuning } from '@roadweave/averaging';
-import { mean } from './figures.js';
+import { mean } from '../figures.js';
 
 /** One choice of constants and its score on each set. */
 export interface Trial {

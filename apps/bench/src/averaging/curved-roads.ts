@@ -1,7 +1,7 @@
 import { average, type AveragingOptions } from '@roadweave/averaging';
 import { distanceToLine, median, type PlanarLine, quantile, resample } from '@roadweave/geom';
 import { Random } from '@roadweave/simulate';
-import { mean, section } from './figures.js';
+import { mean, section } from '../figures.js';
 import { type Drive, roadOf, type Shape, simulatePass } from './simulated-passes.js';
 
 // prettier-ignore

@@ -2,7 +2,7 @@ import type { AveragingOptions } from '@roadweave/averaging';
 import { douglasPeucker } from '@roadweave/geom';
 import { averagePicture, type LinePlot, linePlot } from '@roadweave/viewer';
 import { averageOf, type ContestSet, scoresOf } from './contest.js';
-import { mean, section } from './figures.js';
+import { mean, section } from '../figures.js';
 
 /** An experiment's table, and its plots as SVG by name. */
 export interface Experiment {

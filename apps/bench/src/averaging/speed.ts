@@ -2,7 +2,7 @@ import { average, AVERAGING_METHODS } from '@roadweave/averaging';
 import { median } from '@roadweave/geom';
 import { averageOf, type ContestSet } from './contest.js';
 import { faultyPasses } from './curved-roads.js';
-import { section } from './figures.js';
+import { section } from '../figures.js';
 
 const PASS_COUNTS = [100, 1000, 10_000];
 const WARM_UP_RUNS = 2;

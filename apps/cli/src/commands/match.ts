@@ -34,7 +34,7 @@ export function addMatchCommand(program: Command): void {
           onProgress: options.output || !process.stdout.isTTY ? bar.update : undefined,
           onWarning: bar.warn,
         }).finally(bar.clear);
-        console.error(summaryText(summary, process.uptime()));
+        console.error(summaryText(summary));
       },
     );
 }

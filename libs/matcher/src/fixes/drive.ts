@@ -1,7 +1,7 @@
 import type { Trace } from '@roadweave/core';
 import { type Clock, repairClock } from './clock.js';
 import { inDrivingOrder } from './driving-order.js';
-import { findSpikes } from './spikes.js';
+import { findSpikes } from './leaps.js';
 import { unroll, type UnrolledPath } from './unrolled-path.js';
 
 /** A trace's usable fixes in driving order. A place in this order is called a *point*. */
@@ -22,14 +22,17 @@ export interface Span {
 /** Orders a trace's fixes, repairs its clock and sets aside its wildest fixes. */
 export function readDrive(trace: Trace): Drive {
   const whole = driveThrough(trace, inDrivingOrder(trace));
-  const spikes = findSpikes(whole, whole).map((point) => whole.fixes[point]);
-  if (spikes.length === 0) return whole;
-  const isSpike = new Set(spikes);
-  const others = whole.fixes.filter((fix) => !isSpike.has(fix));
-  return { ...driveThrough(trace, others), spikes };
+  const spikes = findSpikes(whole);
+  if (spikes.size === 0) return whole;
+  const others = whole.fixes.filter((_, point) => !spikes.has(point));
+  return driveThrough(
+    trace,
+    others,
+    Array.from(spikes, (point) => whole.fixes[point]),
+  );
 }
 
-function driveThrough(trace: Trace, fixes: Uint32Array): Drive {
+function driveThrough(trace: Trace, fixes: Uint32Array, spikes: number[] = []): Drive {
   const path = unroll(trace, fixes);
   const { seconds, periodSeconds, slackSeconds } = repairClock(trace.times, fixes, path);
   return {
@@ -40,7 +43,7 @@ function driveThrough(trace: Trace, fixes: Uint32Array): Drive {
     seconds,
     periodSeconds,
     slackSeconds,
-    spikes: [],
+    spikes,
   };
 }
 

@@ -1,6 +1,7 @@
 import { METRES_PER_DEGREE, metresPerLonDegree, wrapDegrees } from '@roadweave/geom';
 import type { Drive, Span } from './drive.js';
-import { type Motion, thin } from './thinning.js';
+import type { Motion } from './motion.js';
+import { thin } from './thinning.js';
 
 /** A kept fix, as the lattice sees it. */
 export interface Observation {

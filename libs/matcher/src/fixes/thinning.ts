@@ -1,17 +1,8 @@
 import { distanceToSegment } from '@roadweave/geom';
 import type { Span } from './drive.js';
-import type { Sensors } from './sensors.js';
-import { metresBetween, type UnrolledPath } from './unrolled-path.js';
+import type { Motion } from './motion.js';
+import { metresBetween } from './unrolled-path.js';
 import { T } from '../tune.js';
-
-/** What thinning looks at. */
-export interface Motion {
-  path: UnrolledPath;
-  seconds: Float64Array;
-  sensors: Sensors;
-  noiseMetres: number;
-  roughnessMetres: number;
-}
 
 /** Kept fixes are at most this far apart on a straight, if the trace has that many. */
 const FAST_SPACING_METRES = T('fast', 80);
@@ -19,6 +10,8 @@ const FAST_SPACING_METRES = T('fast', 80);
 const SLOW_SPACING = { metres: T('slow', 30), noises: T('slowN', 3), seconds: T('slowS', 5) };
 /** A fix this far from the line between two kept fixes marks a corner, and is kept too. */
 const CORNER = { metres: T('corner', 8), noises: T('cornerN', 1.5) };
+/** Bounds the work on a trace that circles for hours in one spot. */
+const MOST_CORNER_DEPTH = 8;
 /** A vehicle that covers less than this around a fix may be standing, and its corners are then noise. */
 const MOVING = { reachSeconds: 3, metres: 10, noises: 1.5 };
 
@@ -31,19 +24,28 @@ export function thin(motion: Motion, { first, last }: Span): number[] {
   const slowMetres = Math.max(SLOW_SPACING.metres, SLOW_SPACING.noises * noiseMetres);
   const fastMetres = Math.max(FAST_SPACING_METRES, slowMetres);
   const kept = [first];
-  let anchor = first;
-  for (let point = first + 1; point <= last; point++) {
+  const keep = (point: number): void => {
+    keepCorners(motion, kept[kept.length - 1], point, kept);
+    kept.push(point);
+  };
+  for (let point = first + 1; point < last; point++) {
+    const anchor = kept[kept.length - 1];
     const metres = metresBetween(path, anchor, point);
-    if (point < last && metres < fastMetres) {
-      // The last fix before a leap or a silence shows how far the road was followed.
-      const beforeLeap = metresBetween(path, point, point + 1) > 2 * fastMetres;
-      if (!beforeLeap && (metres < slowMetres || seconds[point] - seconds[anchor] < SLOW_SPACING.seconds))
-        continue;
-      if (!beforeLeap && sensors.saysStanding(point) && sensors.saysStanding(point - 1)) continue;
+    const creptFar = metres >= slowMetres && !(seconds[point] - seconds[anchor] < SLOW_SPACING.seconds);
+    if (
+      metres >= fastMetres ||
+      (creptFar && !(sensors.saysStanding(point) && sensors.saysStanding(point - 1)))
+    ) {
+      keep(point);
+    } else if (metresBetween(path, point, point + 1) > fastMetres) {
+      // The last fix before a long step shows how far the road was followed. A receiver that has lost
+      // the sky repeats that fix, and then only its first time is true.
+      let fresh = point;
+      while (fresh > anchor && metresBetween(path, fresh - 1, fresh) === 0) fresh--;
+      if (fresh > anchor) keep(fresh);
     }
-    keepCorners(motion, anchor, point, kept);
-    kept.push((anchor = point));
   }
+  keep(last);
   return kept;
 }
 
@@ -62,7 +64,7 @@ function keepCorners(motion: Motion, from: number, to: number, kept: number[], d
       furthestMetres = metres;
     }
   }
-  if (corner < 0 || depth > 8) return;
+  if (corner < 0 || depth === MOST_CORNER_DEPTH) return;
   keepCorners(motion, from, corner, kept, depth + 1);
   kept.push(corner);
   keepCorners(motion, corner, to, kept, depth + 1);

@@ -63,7 +63,9 @@ export class StepCosts {
 
   distance(squareMetres: number): number {
     const ratio = squareMetres * this.inverseVariance;
-    return this.weights.distance * Math.log(1 + ratio) + this.weights.distanceSquared * TAIL_FREEDOM * ratio;
+    return (
+      ((TAIL_FREEDOM + 1) / 2) * Math.log(1 + ratio) + this.weights.distanceSquared * TAIL_FREEDOM * ratio
+    );
   }
 
   heading(degreesOff: number): number {

@@ -3,7 +3,8 @@ import { lineLengthMetres } from '@roadweave/geom';
 import { lineOf, type RoadGraph } from '@roadweave/roadgraph';
 import { type Drive, type Span, timeOf } from '../fixes/drive.js';
 import { metresBetween } from '../fixes/unrolled-path.js';
-import { confidenceOf } from './confidence.js';
+import type { NearestRoad } from '../nearest-road.js';
+import { confidenceOf, offRoadConfidenceOf } from './confidence.js';
 import { flagsOf } from './flags.js';
 import { joinPaths, lengthOf, roadsOf, type Route } from './route.js';
 import type { Stretch } from './stretches.js';
@@ -19,15 +20,16 @@ export interface Leg extends Span {
 const STUB_METRES = 2;
 /** Where a vehicle leaves the roads at a junction, its first metres also fit the road that goes on. */
 const VEERING_STUB = { metres: 15, noises: 3 };
+/** Off the roads, a step shorter than this many standard deviations is jitter. */
 const OWN_STEP_NOISES = 2;
 
-/** Turns the stretches of one trip into parts, which are numbered from `firstPart`. */
+/** Turns the stretches of one trip into legs. Their parts are not yet numbered. */
 export function makeLegs(
   graph: RoadGraph,
+  nearest: NearestRoad,
   drive: Drive,
   noiseMetres: number,
   stretches: readonly Stretch[],
-  { trip, firstPart }: { trip: number; firstPart: number },
 ): Leg[] {
   const veeringMetres = Math.max(VEERING_STUB.metres, VEERING_STUB.noises * noiseMetres);
   const stubBeside = (at: number): number =>
@@ -36,12 +38,11 @@ export function makeLegs(
   return stretches.map((stretch, at) => {
     const { kind, first, last } = stretch;
     const part = emptyPart(kind, timeOf(drive, first), timeOf(drive, last));
-    part.part = firstPart + at;
-    part.trip = trip;
     if (stretch.kind === 'offroad') {
       part.lonLats = ownLine(drive, stretch, OWN_STEP_NOISES * noiseMetres);
       part.lengthMetres = lineLengthMetres(part.lonLats);
-      return { first, last, part };
+      part.confidence = offRoadConfidenceOf(part.lonLats, nearest, noiseMetres);
+      return { first, last, part, onRoad: undefined };
     }
     const { candidates } = stretch;
     const route = joinPaths(graph, candidates, [stubBeside(at - 1), stubBeside(at + 1)]);

@@ -1,5 +1,5 @@
-import { TOP_METRES_PER_SECOND } from '../fixes/clock.js';
 import type { Drive, Span } from '../fixes/drive.js';
+import { outageTest } from '../fixes/leaps.js';
 import { metresBetween } from '../fixes/unrolled-path.js';
 import type { Candidate } from '../lattice/candidate.js';
 
@@ -18,31 +18,35 @@ export type Stretch = RoadStretch | OffRoadStretch;
 
 /** Next to a stretch off the roads, a fix this far from its road has already left it. */
 const LEFT_ROAD = { metres: 10, noises: 2.5 };
-/** Off the roads, a step is a jump if it is longer than this and either too fast or this many periods long. */
-const JUMP = { metres: 200, periods: 8, untimedMetres: 1000 };
+/** A stretch this short is a glimpse, not a drive. */
+const GLIMPSE = { metres: 20, points: 5 };
 
 /** Cuts a decoded history into stretches. Points that lie in none of them are outliers. */
 export function cutIntoStretches(history: readonly Candidate[], drive: Drive): Stretch[] {
+  const last = history[history.length - 1];
+  const onRoads = roadStretches(history, drive);
   const stretches: Stretch[] = [];
-  const end = history[history.length - 1].observation.point;
-  let reached = history[0].observation.point;
-  const offRoadUpTo = (last: number): void => {
-    stretches.push(...cutAtJumps({ first: reached, last }, drive));
-  };
-  for (const candidates of roadRuns(history)) {
-    const first = candidates[0].observation.point;
-    // Parts that follow one another directly have nothing between them but the break.
-    if (!candidates[0].previous?.isOnRoad || stretches.length === 0 || first > reached + 1)
-      offRoadUpTo(first);
-    reached = candidates[candidates.length - 1].observation.point;
-    stretches.push({ kind: 'road', first, last: reached, candidates });
+  for (let at = 0; at <= onRoads.length; at++) {
+    const [before, after] = [at > 0 ? onRoads[at - 1] : undefined, onRoads.at(at)];
+    const between = {
+      first: before?.last ?? history[0].observation.point,
+      last: after?.first ?? last.anchor.point,
+    };
+    for (const span of cutAtOutages(between, drive)) {
+      const sharedEnds = Number(span.first === before?.last) + Number(span.last === after?.first);
+      const ownPoints = span.last - span.first + 1 - sharedEnds;
+      // One stray fix is an outlier, unless it is all that joins two roads.
+      const isDriven =
+        ownPoints >= (sharedEnds === 2 ? 1 : 2) && !(onRoads.length > 0 && isGlimpse(span, drive));
+      if (isDriven) stretches.push({ kind: 'offroad', ...span });
+    }
+    if (after) stretches.push(after);
   }
-  if (!endsWithOutliers(history, reached)) offRoadUpTo(end);
   return stretches;
 }
 
 /** The runs of candidates that are joined by paths, without outliers, and without the ends that veer off. */
-function roadRuns(history: readonly Candidate[]): Candidate[][] {
+function roadStretches(history: readonly Candidate[], drive: Drive): RoadStretch[] {
   const runs: Candidate[][] = [];
   let run: Candidate[] = [];
   const hasLeft = ({ distanceMetres, observation }: Candidate): boolean =>
@@ -56,29 +60,38 @@ function roadRuns(history: readonly Candidate[]): Candidate[][] {
     const approaching = run.length === 0 && candidate.previous !== undefined && hasLeft(candidate);
     if (candidate.isOnRoad && !candidate.ignoresObservation && !approaching) run.push(candidate);
   }
-  return runs.filter((candidates) => candidates.length > 1);
+
+  const stretches = runs
+    .filter((candidates) => candidates.length > 1)
+    .map((candidates): RoadStretch => {
+      const [first, last] = [
+        candidates[0].observation.point,
+        candidates[candidates.length - 1].observation.point,
+      ];
+      return { kind: 'road', first, last, candidates };
+    });
+  return stretches.filter(
+    (stretch) => stretch.candidates.length === history.length || !isGlimpse(stretch, drive),
+  );
 }
 
-function endsWithOutliers(history: readonly Candidate[], lastOnRoad: number): boolean {
-  const last = history[history.length - 1];
-  return last.ignoresObservation && last.anchor.point === lastOnRoad;
+function isGlimpse({ first, last }: Span, drive: Drive): boolean {
+  return (
+    last - first < GLIMPSE.points &&
+    metresBetween(drive, first, last) < GLIMPSE.metres &&
+    metresBetween(drive, first, (first + last) >> 1) < GLIMPSE.metres
+  );
 }
 
-function cutAtJumps({ first, last }: Span, drive: Drive): OffRoadStretch[] {
-  const stretches: OffRoadStretch[] = [];
-  let start = first;
-  for (let point = first; point <= last; point++) {
-    if (point < last && !jumpsAfter(point, drive)) continue;
-    if (point > start) stretches.push({ kind: 'offroad', first: start, last: point });
+/** Off the roads, no line is drawn where the fixes do not show one. */
+function cutAtOutages({ first, last }: Span, drive: Drive): Span[] {
+  if (first === last) return [];
+  const isOutageAfter = outageTest(drive);
+  const spans: Span[] = [];
+  for (let start = first, point = first; point <= last; point++) {
+    if (point < last && !isOutageAfter(point)) continue;
+    spans.push({ first: start, last: point });
     start = point + 1;
   }
-  return stretches;
-}
-
-function jumpsAfter(point: number, drive: Drive): boolean {
-  const metres = metresBetween(drive, point, point + 1);
-  const seconds = drive.seconds[point + 1] - drive.seconds[point];
-  if (Number.isNaN(seconds)) return metres > JUMP.untimedMetres;
-  const tooFast = metres > (seconds + drive.slackSeconds) * TOP_METRES_PER_SECOND;
-  return metres > JUMP.metres && (tooFast || seconds > JUMP.periods * drive.periodSeconds);
+  return spans;
 }

@@ -33,7 +33,7 @@ export function listTraversals(
     const road = graph.roadOf(edge);
     const goesOn =
       end < pieces.length &&
-      graph.roadOf(pieces[end].edge) === road &&
+      isSameRoad(graph, graph.roadOf(pieces[end].edge), road) &&
       isBackward(pieces[end].edge) === isBackward(edge);
     if (goesOn) continue;
 
@@ -58,9 +58,16 @@ export function listTraversals(
   return traversals;
 }
 
+/** A mend, or another piece of a multi-line, is a road of its own with the same id. */
+function isSameRoad(graph: RoadGraph, road: number, other: number): boolean {
+  return road === other || graph.roadId(road) === graph.roadId(other);
+}
+
 /** Tells the time at any place on a route, from the fixes on either side. */
 class Timetable {
   private readonly risingMetres: number[];
+  /** What to add to the repaired clock to get the fixes' own. It changes only where theirs jumps. */
+  private readonly clockOffsets: number[];
 
   constructor(
     private readonly drive: Drive,
@@ -73,21 +80,21 @@ class Timetable {
     for (let at = 1; at < ahead.length; at++) ahead[at] = Math.max(ahead[at], ahead[at - 1]);
     for (let at = behind.length - 2; at >= 0; at--) behind[at] = Math.min(behind[at], behind[at + 1]);
     this.risingMetres = ahead.map((metres, at) => (metres + behind[at]) / 2);
+
+    let [stamp, offset] = [NaN, NaN];
+    this.clockOffsets = points.map((point) => {
+      const time = timeOf(drive, point);
+      if (time !== stamp && !Number.isNaN(time)) [stamp, offset] = [time, time - drive.seconds[point]];
+      return offset;
+    });
   }
 
   atPoint(at: number): Moment {
-    const { drive } = this;
-    const point = this.points[at];
-    // A fix that repeats the last stamp, or has none, came that much after the fix that first had it.
-    let stamped = point;
-    while (
-      stamped > 0 &&
-      point - stamped < 600 &&
-      !(Math.abs(timeOf(drive, stamped) - timeOf(drive, stamped - 1)) > 0)
-    )
-      stamped--;
-    const time = timeOf(drive, stamped) + drive.seconds[point] - drive.seconds[stamped];
-    return { seconds: drive.seconds[point], time: Number.isNaN(time) ? timeOf(drive, point) : time };
+    const seconds = this.drive.seconds[this.points[at]];
+    return {
+      seconds,
+      time: Number.isNaN(seconds) ? timeOf(this.drive, this.points[at]) : this.clockOffsets[at] + seconds,
+    };
   }
 
   atPlace(metres: number): Moment {

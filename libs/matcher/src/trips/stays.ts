@@ -1,6 +1,6 @@
 import { median, norm } from '@roadweave/geom';
 import type { Span } from '../fixes/drive.js';
-import type { Motion } from '../fixes/thinning.js';
+import type { Motion } from '../fixes/motion.js';
 
 /** Points at which the vehicle stayed in one place. */
 export interface Stay extends Span {

@@ -1,0 +1,51 @@
+import type { RoutePart, TraceMatch } from '@roadweave/core';
+import { readRoutes } from '@roadweave/formats';
+import { meanRouteAccuracy, measureOverlap } from '@roadweave/matcher';
+import { type Degradation, degrade, Random } from '@roadweave/simulate';
+import { openNetwork } from 'roadweave';
+import { section } from '../figures.js';
+import { type DataSet, tracesOf } from './data-set.js';
+
+const CELLS: Degradation[] = [
+  ...[0, 10, 30, 60, 120].map((periodSeconds) => ({ periodSeconds, sigmaMetres: 0 })),
+  { periodSeconds: 0, sigmaMetres: 15 },
+  { periodSeconds: 10, sigmaMetres: 15 },
+  { periodSeconds: 30, sigmaMetres: 30 },
+];
+
+export function nameOf({ periodSeconds, sigmaMetres }: Degradation): string {
+  return (periodSeconds ? `${periodSeconds} s` : 'As recorded') + (sigmaMetres ? ` +${sigmaMetres} m` : '');
+}
+
+const roadParts = (match?: TraceMatch): RoutePart[] =>
+  match?.parts.filter(({ kind }) => kind === 'road') ?? [];
+const percent = (share: number): string => (100 * share).toFixed(2);
+
+/** Route accuracy on a set, as recorded and made sparser and noisier. Without a truth, only how whole the routes are. */
+export async function accuracyTable(set: DataSet): Promise<string> {
+  const [network, traces] = [await openNetwork(set.network), await tracesOf(set)];
+  const truth = set.truth === undefined ? undefined : [...(await readRoutes(set.truth))];
+  const rows = CELLS.map((cell) => {
+    const random = new Random(1);
+    const matches = new Map(traces.map((trace) => [trace.id, network.match(degrade(trace, cell, random))]));
+    const overlaps = truth?.map(([id, lines]) =>
+      measureOverlap(
+        lines,
+        roadParts(matches.get(id)).map(({ lonLats }) => lonLats),
+      ),
+    );
+    const parts = [...matches.values()].flatMap(roadParts);
+    const sum = (term: (part: RoutePart) => number): number =>
+      parts.reduce((total, part) => total + term(part), 0);
+    return [
+      nameOf(cell),
+      overlaps ? percent(meanRouteAccuracy(overlaps)) : 'no truth',
+      percent(sum((part) => part.confidence * part.lengthMetres) / sum((part) => part.lengthMetres)),
+      percent([...matches.values()].filter((match) => roadParts(match).length > 1).length / traces.length),
+    ];
+  });
+  return section(`Accuracy on ${traces.length} traces`, [
+    ['Input', 'Route accuracy, %', 'Mean confidence, %', 'In several road parts, %'],
+    ...rows,
+  ]);
+}

@@ -1,0 +1,29 @@
+import { writeWhole } from '@roadweave/formats';
+import { fitWeights, generateExercises, STARTING_WEIGHTS, wrongShare } from '@roadweave/learning';
+
+const DRIVES_PER_TOWN = 300;
+const SEEDS = { fitting: 1, checking: 2 };
+
+/** Fits the weights of `hmm`, and writes them as a TypeScript module. */
+export async function fitAndWrite(path: string | undefined): Promise<void> {
+  const fitting = generateExercises(DRIVES_PER_TOWN, SEEDS.fitting);
+  const checking = generateExercises(DRIVES_PER_TOWN, SEEDS.checking);
+  const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
+  let fitted = STARTING_WEIGHTS;
+  for (const { weights, loss } of fitWeights(STARTING_WEIGHTS, (tried) => wrongShare(fitting, tried))) {
+    console.error(
+      `Wrong metres: ${percent(loss)}, and ${percent(wrongShare(checking, weights))} in other towns`,
+    );
+    fitted = weights;
+  }
+  const lines = [
+    '// Written by "npm run fit"; do not edit.',
+    "import type { Weights } from './weights.js';",
+    '',
+    '/** The weights of `hmm`, fitted on simulated drives. */',
+    'export const FITTED_WEIGHTS: Readonly<Weights> = {',
+    ...Object.entries(fitted).map(([name, value]) => `  ${name}: ${value},`),
+    '};',
+  ];
+  await writeWhole(path, `${lines.join('\n')}\n`);
+}
