@@ -18,8 +18,8 @@ export interface Exercise {
 const TOWNS: TownOptions[] = [
   { blocks: 40, blockMetres: 100, irregularity: 0.1 },
   { blocks: 40, blockMetres: 110, irregularity: 0.9 },
-  { blocks: 30, blockMetres: 200, irregularity: 0.7 },
-  { blocks: 16, blockMetres: 600, irregularity: 1 },
+  { blocks: 30, blockMetres: 200, irregularity: 0.7, motorways: true },
+  { blocks: 16, blockMetres: 600, irregularity: 1, motorways: true },
 ].flatMap((town) => [true, false].map((classified) => ({ ...town, classified })));
 
 const PERIODS_SECONDS = [1, 1, 5, 10, 15, 30, 30, 60, 120];

@@ -15,7 +15,7 @@ export const STARTING_WEIGHTS: Readonly<Weights> = {
   overspeed: 4,
   junction: 0.15,
   turn: 1.5,
-  uTurn: 9,
+  uTurn: 10,
   outlier: 10,
-  outlierPerSecond: 0.2,
+  outlierPerSecond: 0.4,
 };

@@ -4,4 +4,3 @@ export { meanRouteAccuracy, measureOverlap, routeAccuracy, type RouteOverlap } f
 export { failedMatch } from './unmatched.js';
 export { FITTED_WEIGHTS } from './fitted-weights.js';
 export type { Weights } from './weights.js';
-export { stats } from './lattice/step-search.js';

@@ -3,10 +3,9 @@ import { sample, SAMPLE_SIZE } from './fixes/sample.js';
 import { MOST_NOISE_METRES, type Motion } from './fixes/motion.js';
 import type { Candidate } from './lattice/candidate.js';
 import type { NearestRoad } from './nearest-road.js';
-import { T } from './tune.js';
 
 /** A second match is worth its time if the first assumed too little noise by this factor. */
-const WORTH_REMATCHING = T('rematch', 1.4);
+const WORTH_REMATCHING = 1.3;
 /** This share of normal errors lies within one standard deviation. */
 const ONE_SIGMA_SHARE = 0.683;
 /** A smooth trace may drift by this much, and a rough one by more; beyond that it is not on the road at all. */

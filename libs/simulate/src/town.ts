@@ -13,6 +13,8 @@ export interface TownOptions {
   irregularity?: number;
   /** Whether roads have a class; without, only their one-ways are known. Default: true. */
   classified?: boolean;
+  /** Whether motorways cross the town, with looping slip roads. Default: false. */
+  motorways?: boolean;
 }
 
 /** Metres east and north. */
@@ -21,6 +23,7 @@ type Point = [number, number];
 const CENTRE = { lon: 11, lat: 47 };
 const AVENUE_EVERY = 5;
 const SHARE = { dual: 0.5, slipRoad: 0.15, oneWay: 0.35, missing: 0.3, deadEnd: 0.3, roundabout: 0.15 };
+const MOTORWAY = { firstRow: 4, every: 10, halfWidthMetres: 8, loopRadiusMetres: 45 };
 const VERTEX_METRES = 25;
 
 /**
@@ -28,7 +31,14 @@ const VERTEX_METRES = 25;
  * roundabouts, dead ends and bends.
  */
 export function generateTown(options: TownOptions = {}): Road[] {
-  const { seed = 1, blocks = 16, blockMetres = 130, irregularity = 0.5, classified = true } = options;
+  const {
+    seed = 1,
+    blocks = 16,
+    blockMetres = 130,
+    irregularity = 0.5,
+    classified = true,
+    motorways,
+  } = options;
   const random = new Random(seed);
   const town = new Town(random, irregularity, classified);
   const place = (index: number): number =>
@@ -50,6 +60,11 @@ export function generateTown(options: TownOptions = {}): Road[] {
       if (isAvenue(index)) town.addAvenue(name, along);
       else town.addStreet(name, random.chance(0.5) ? along : along.toReversed());
     }
+  }
+  for (let row = MOTORWAY.firstRow; motorways && row < blocks; row += MOTORWAY.every) {
+    const [south, north] = [row, row + 1].map((index) => crossings[index].map(([point]) => point));
+    town.addCarriageway(south, north, isAvenue);
+    town.addCarriageway(north.toReversed(), south.toReversed(), (index) => isAvenue(blocks - index));
   }
   return town.roads;
 }
@@ -109,6 +124,27 @@ class Town {
         highway: 'service',
       });
     }
+  }
+
+  /** One direction of a motorway that runs between two rows of crossings, and passes over the streets. */
+  addCarriageway(right: Point[], left: Point[], hasInterchange: (index: number) => boolean): void {
+    const forward = Math.sign(right[right.length - 1][0] - right[0][0]);
+    const line = right.map(([east, north], at): Point => [
+      (east + left[at][0]) / 2,
+      (north + left[at][1]) / 2 - forward * MOTORWAY.halfWidthMetres,
+    ]);
+    const slipRoad = { highway: 'motorway_link', oneway: 'yes' };
+    this.add(line, { highway: 'motorway', oneway: 'yes' });
+    line.forEach(([east, north], at) => {
+      if (at === 0 || !hasInterchange(at)) return;
+      const radius = forward * MOTORWAY.loopRadiusMetres;
+      const loop = Array.from({ length: 10 }, (_, step): Point => {
+        const radians = (-step * Math.PI) / 6;
+        return [east + radius * (Math.cos(radians) - 1), north + radius * (Math.sin(radians) - 1)];
+      });
+      this.add([left[at], ...loop, line[at]], slipRoad);
+      this.add(this.curve([line[at - 1]], [right[at]]), slipRoad);
+    });
   }
 
   /** A gently winding line between two crossings. */

@@ -19,7 +19,7 @@ export interface DataSet {
 
 /** Unlike any town or seed that the weights are fitted on. */
 const GENERATED = {
-  town: { seed: 77, blocks: 45, blockMetres: 160, irregularity: 0.6 },
+  town: { seed: 77, blocks: 45, blockMetres: 160, irregularity: 0.6, motorways: true },
   drives: { seed: 77, count: 300, periodSeconds: 1, sigmaMetres: 4 },
 };
 

@@ -2,7 +2,6 @@ import type { Drive } from './drive.js';
 import { estimateRoughnessMetres, jitterMetresOf, smooth } from './jitter.js';
 import { Sensors } from './sensors.js';
 import type { UnrolledPath } from './unrolled-path.js';
-import { T } from '../tune.js';
 
 /** What a drive's fixes say about its motion, before any road is looked at. */
 export interface Motion {
@@ -16,10 +15,10 @@ export interface Motion {
 }
 
 /** Even a perfect receiver is off the centre line by its lane, and the map is off too. */
-const LEAST_NOISE_METRES = T('least', 5);
+const LEAST_NOISE_METRES = 5;
 export const MOST_NOISE_METRES = 80;
 /** What is left of the jitter after smoothing, with a margin for the drift that usually comes with it. */
-const SMOOTHED_JITTER_SHARE = T('sj', 0.55);
+const SMOOTHED_JITTER_SHARE = 0.7;
 
 export function readMotion(drive: Drive): Motion {
   const roughnessMetres = estimateRoughnessMetres(drive);

@@ -2,14 +2,13 @@ import { distanceToSegment } from '@roadweave/geom';
 import type { Span } from './drive.js';
 import type { Motion } from './motion.js';
 import { metresBetween } from './unrolled-path.js';
-import { T } from '../tune.js';
 
 /** Kept fixes are at most this far apart on a straight, if the trace has that many. */
-const FAST_SPACING_METRES = T('fast', 80);
+const FAST_SPACING_METRES = 80;
 /** A slow vehicle's fix is kept once it is this far, and this long, from the last. */
-const SLOW_SPACING = { metres: T('slow', 30), noises: T('slowN', 3), seconds: T('slowS', 5) };
+const SLOW_SPACING = { metres: 30, noises: 3, seconds: 5 };
 /** A fix this far from the line between two kept fixes marks a corner, and is kept too. */
-const CORNER = { metres: T('corner', 8), noises: T('cornerN', 1.5) };
+const CORNER = { metres: 8, noises: 1.5 };
 /** Bounds the work on a trace that circles for hours in one spot. */
 const MOST_CORNER_DEPTH = 8;
 /** A vehicle that covers less than this around a fix may be standing, and its corners are then noise. */

@@ -2,17 +2,16 @@ import type { RoadGraph } from '@roadweave/roadgraph';
 import type { Observation } from '../fixes/observations.js';
 import { Candidate } from './candidate.js';
 import type { StepCosts } from './step-costs.js';
-import { T } from '../tune.js';
 
 /** Candidates that cost this many nats more than the best are dropped. */
-const BEAM_NATS = T('beam', 12);
+const BEAM_NATS = 14;
 /** At most this many candidates on roads survive a step. */
-const MOST_SURVIVORS = T('surv', 12);
+const MOST_SURVIVORS = 12;
 const CAPACITY = 256;
 /** A fix is never put on a road further away than this. */
-const REACH = { metres: T('reach', 150), noises: T('reachN', 6) };
+const REACH = { metres: 150, noises: 6 };
 /** Once a good road is found, others count only if they are not much further away. */
-const RIVAL_REACH = { factor: T('rrF', 2), noises: T('rrN', 5) };
+const RIVAL_REACH = { factor: 2, noises: 5 };
 
 /** A place on the network, as seen from the observation. The search reuses one, so as not to allocate. */
 export class Place {

@@ -1,12 +1,11 @@
 import { EdgeFlag, IRREGULAR_FLAGS, linkOf, PROFILES, type RoadGraph } from '@roadweave/roadgraph';
 import type { Weights } from '../weights.js';
 import { Penalty } from './penalties.js';
-import { T } from '../tune.js';
 
 /** How much faster than a road's limit is still unremarkable, and what is so where there is no limit. */
-const BRISK = { extraKmh: T('brisk', 25), unknownKmh: T('briskU', 150) };
+const BRISK = { extraKmh: 25, unknownKmh: 150 };
 /** Turning round costs this share where the road ends and leaves no choice. */
-const DEAD_END_SHARE = T('deadEnd', 0.5);
+const DEAD_END_SHARE = 0.5;
 
 /** The cost of entering an edge, by those of its irregular flags that the edge before it lacked. */
 const ENTRY_PENALTIES = new Float64Array(IRREGULAR_FLAGS + 1).map((_, flags) =>

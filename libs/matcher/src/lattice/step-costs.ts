@@ -2,16 +2,15 @@ import { norm, RADIANS_PER_DEGREE } from '@roadweave/geom';
 import { Penalty } from './penalties.js';
 import type { Observation } from '../fixes/observations.js';
 import type { Weights } from '../weights.js';
-import { T } from '../tune.js';
 
 /** A fix is as likely off the roads as on a road that is this far away. */
-const OFF_ROAD = { metres: T('offM', 25), noises: T('offN', 4) };
+const OFF_ROAD = { metres: 25, noises: 4 };
 /** The degrees of freedom of the error's Student distribution. */
-const TAIL_FREEDOM = T('nu', 3);
+const TAIL_FREEDOM = 3;
 /** How long GPS error takes to forget itself, and the share of it that is new at every fix. */
-const DRIFT = { seconds: T('tau', 30), freshShare: T('fresh', 0.5) };
+const DRIFT = { seconds: 30, freshShare: 0.3 };
 /** Time beyond this is spent standing, not making detours. */
-const MOST_DETOUR_SECONDS = T('mds', 120);
+const MOST_DETOUR_SECONDS = 120;
 /** Stands in for the clock where there is none. */
 const USUAL_METRES_PER_SECOND = 10;
 

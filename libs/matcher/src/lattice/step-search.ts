@@ -8,15 +8,13 @@ import { EdgeCosts } from './edge-costs.js';
 import { Labels, MOST_LABELS } from './labels.js';
 import { Penalty } from './penalties.js';
 import { metresApart, type StepCosts } from './step-costs.js';
-import { T } from '../tune.js';
 
 /** Noise makes a step look longer than it was, as if it had taken this much more time for each metre of noise. */
-const SLACK_SECONDS_PER_NOISE_METRE = T('stretch', 0.2);
-/** A path has yet to pay for its fix, so it is dropped this many nats before it reaches the beam's edge. */
-const UNPAID_NATS = T('cut', 5);
+const SLACK_SECONDS_PER_NOISE_METRE = 0.2;
+/** Paths outnumber candidates and have yet to pay for their fix, so their beam is narrower by this much. */
+const UNPAID_NATS = 7;
 /** Lengths on the graph and distances from a probe agree to better than this. */
 const PROJECTION_TOLERANCE = 1.01;
-export const stats = { steps: 0, labels: 0, projections: 0, restarts: 0, cands: 0 };
 
 /**
  * Finds the candidates for one observation.
@@ -57,7 +55,6 @@ export class StepSearch {
 
   /** Starts a step, given the candidate that explains its observation without a road. */
   begin({ observation, cost }: Candidate): void {
-    stats.steps++;
     this.observation = observation;
     this.probe.moveTo(observation.lon, observation.lat);
     this.arrivals.reset(observation, cost);
@@ -81,13 +78,11 @@ export class StepSearch {
       const label = queue.pop() as number;
       if (!labels.isSuperseded(label)) this.branch(label);
     }
-    stats.labels += labels.count;
   }
 
   /** Considers every road near the observation as the start of a new part. */
   startAnew(historyCost: number): void {
     const { arrivals, place, observation } = this;
-    stats.restarts++;
     place.label = -1;
     for (const link of this.index.near(observation.lon, observation.lat, arrivals.reachMetres)) {
       for (let edge = 2 * link; edge < 2 * link + 2; edge++) {
@@ -112,7 +107,6 @@ export class StepSearch {
       if (label >= 0) labels.explain(candidate, label, origins);
       survivors.push(candidate);
     }
-    stats.cands += survivors.length;
     return survivors;
   }
 

@@ -2,10 +2,9 @@ import { sample } from '../fixes/sample.js';
 import type { Candidate } from '../lattice/candidate.js';
 import type { NearestRoad } from '../nearest-road.js';
 import { lengthOf, type Route } from './route.js';
-import { T } from '../tune.js';
 
 /** A fix this far from its road is even odds for the road being wrong; the lattice sees only the rivals on the map. */
-const MISFIT_METRES = T('misfit', 90);
+const MISFIT_METRES = 90;
 /** Noise seldom takes a fix further from its road than this many standard deviations. */
 const STRAY_NOISES = 3;
 /** How far back a rival history is followed to find where it forked. */
