@@ -1,16 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { afterAll, beforeAll, expect, it } from '@jest/globals';
-
-const folder = mkdtempSync(join(tmpdir(), 'roadweave-average-'));
-const read = (name: string) => readFileSync(join(folder, name), 'utf8');
-const roadweave = (...args: string[]) =>
-  spawnSync(process.execPath, [resolve('apps/cli/bin/roadweave.js'), ...args], {
-    cwd: folder,
-    encoding: 'utf8',
-  });
+import { expect, it } from '@jest/globals';
+import { commandLine } from './testing/command-line.js';
 
 /** Four fixes 0.001° apart, across the antimeridian. */
 const eastwards = (trace: string, lat: number) =>
@@ -30,10 +19,7 @@ const FILES = {
   'road.csv': ['trace,time,lon,lat', ...[...lanes, ...eastwards('<far>', 10.01)].reverse()].join('\n'),
 };
 
-beforeAll(() =>
-  Object.entries(FILES).forEach(([name, content]) => writeFileSync(join(folder, name), content)),
-);
-afterAll(() => rmSync(folder, { recursive: true }));
+const { read, write, roadweave } = commandLine(FILES);
 
 it('answers "x y" files in their own layout, one line for each', () => {
   const { stdout, stderr } = roadweave('average', 'a.txt', 'bent.txt');
@@ -91,7 +77,7 @@ it('scores GeoJSON lines', () => {
 });
 
 it('leaves an existing output as it was when a later file is bad', () => {
-  writeFileSync(join(folder, 'kept.txt'), 'before');
+  write('kept.txt', 'before');
 
   expect(roadweave('average', 'a.txt', 'point.txt', '-o', 'kept.txt').status).toBe(2);
   expect(read('kept.txt')).toBe('before');

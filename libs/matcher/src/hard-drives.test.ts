@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { drive, type Fix, grid, nodeIdAt, noisy, outline, type Point, scene } from './testing/scene.js';
 
-const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 10) }, (_, seed) => seed + 1);
+const SEEDS = Array.from({ length: 12 }, (_, seed) => seed + 1);
 const ONE_WAY = { oneway: 'yes' };
 
 /** Checks the outline and each part's length under several draws of noise. */

@@ -1,4 +1,11 @@
-import { distanceMetres, distanceToSegment, LocalProjection, norm } from '@roadweave/geom';
+import {
+  distanceMetres,
+  distanceToSegment,
+  LocalProjection,
+  METRES_PER_DEGREE,
+  metresPerLonDegree,
+  norm,
+} from '@roadweave/geom';
 
 /** How two routes compare, in metres. */
 export interface RouteOverlap {
@@ -8,8 +15,8 @@ export interface RouteOverlap {
   sharedMetres: number;
 }
 
-/** A directed segment of the true route, with the metres of it that matched lines can still claim. */
-interface TrueSegment {
+/** A directed segment of a route and, if it is a true one, the metres that matched lines can still claim. */
+interface Segment {
   frame: LocalProjection;
   eastMetres: number;
   northMetres: number;
@@ -21,10 +28,24 @@ interface TrueSegment {
 const PIECE_METRES = 4;
 /** Lines this close, and this near to parallel, are on the same road: it allows for rounded coordinates. */
 const SAME_ROAD = { metres: 0.75, cosine: 0.9 };
-const CELL_DEGREES = 0.001;
+const CELL_METRES = 100;
+/** A true segment is filed in pieces, under the cells at the corners of a box that is wider than each piece. */
+const FILED_PIECE = {
+  metres: 40,
+  corners: [
+    [-22, -22],
+    [-22, 22],
+    [22, -22],
+    [22, 22],
+  ],
+};
 
-const cellOf = (lon: number, lat: number): number =>
-  Math.floor(lat / CELL_DEGREES) * 1e6 + Math.floor(lon / CELL_DEGREES);
+function cellOf(lon: number, lat: number): number {
+  const row = Math.floor((lat * METRES_PER_DEGREE) / CELL_METRES);
+  const rowLat = (row * CELL_METRES) / METRES_PER_DEGREE;
+  const columns = Math.ceil((360 * metresPerLonDegree(rowLat)) / CELL_METRES);
+  return row * 1e6 + (Math.floor(((lon + 180) / 360) * columns) % columns);
+}
 
 /** Compares a matched route with the true one. Each is a list of lines, as `lon0, lat0, ...`. */
 export function measureOverlap(
@@ -32,21 +53,19 @@ export function measureOverlap(
   matched: readonly Float64Array[],
 ): RouteOverlap {
   const overlap = { trueMetres: 0, matchedMetres: 0, sharedMetres: 0 };
-  const cells = new Map<number, TrueSegment[]>();
+  const cells = new Map<number, Segment[]>();
   forEachSegment(truth, (segment) => {
     overlap.trueMetres += segment.metres;
-    forEachPiece(segment, 10 * PIECE_METRES, (lon, lat) => {
-      // Any point of the piece lies in one of the cells at the corners of this box.
-      for (const corner of [0, 1, 2, 3]) {
-        const reach = 6 * PIECE_METRES;
-        const [east, north] = [corner & 1 ? reach : -reach, corner & 2 ? reach : -reach];
-        const { frame } = segment;
+    const { frame } = segment;
+    forEachPiece(segment, FILED_PIECE.metres, (lon, lat) => {
+      for (const [east, north] of FILED_PIECE.corners) {
         const key = cellOf(
           frame.lon(frame.eastMetres(lon) + east),
           frame.lat(frame.northMetres(lat) + north),
         );
         const cell = cells.get(key) ?? [];
-        if (cell.at(-1) !== segment) cells.set(key, [...cell, segment]);
+        if (cell.at(-1) !== segment) cell.push(segment);
+        cells.set(key, cell);
       }
     });
   });
@@ -80,7 +99,7 @@ export function meanRouteAccuracy(overlaps: readonly RouteOverlap[]): number {
   return sum((overlap) => routeAccuracy(overlap) * overlap.trueMetres) / sum(({ trueMetres }) => trueMetres);
 }
 
-function forEachSegment(lines: readonly Float64Array[], visit: (segment: TrueSegment) => void): void {
+function forEachSegment(lines: readonly Float64Array[], visit: (segment: Segment) => void): void {
   for (const line of lines) {
     for (let at = 2; at < line.length; at += 2) {
       const frame = new LocalProjection(line[at - 2], line[at - 1]);
@@ -99,7 +118,7 @@ function forEachSegment(lines: readonly Float64Array[], visit: (segment: TrueSeg
 
 /** Visits the middles of equal pieces of a segment. */
 function forEachPiece(
-  { frame, eastMetres, northMetres, metres }: TrueSegment,
+  { frame, eastMetres, northMetres, metres }: Segment,
   mostMetres: number,
   visit: (lon: number, lat: number, pieceMetres: number) => void,
 ): void {
@@ -113,7 +132,7 @@ function forEachPiece(
   }
 }
 
-function runsAlong(twin: TrueSegment, segment: TrueSegment, lon: number, lat: number): boolean {
+function runsAlong(twin: Segment, segment: Segment, lon: number, lat: number): boolean {
   const dot = twin.eastMetres * segment.eastMetres + twin.northMetres * segment.northMetres;
   if (
     dot <

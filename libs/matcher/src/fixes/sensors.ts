@@ -9,7 +9,7 @@ const STANDING_METRES_PER_SECOND = 0.5;
 /** A receiver's heading is only good above walking pace. */
 const HEADING_METRES_PER_SECOND = 2.5;
 /** The shortest step whose direction and speed say more about the vehicle than about the noise. */
-const TELLING_STEP_METRES = 8;
+const TELLING_STEP = { metres: 10, mostPoints: 10 };
 /** The median cosine between headings and steps below which the column holds something else. */
 const LEAST_HEADING_AGREEMENT = 0.6;
 
@@ -18,42 +18,18 @@ const LEAST_HEADING_AGREEMENT = 0.6;
  * placeholders, so each counts only as far as it agrees with the positions.
  */
 export class Sensors {
-  private readonly usualAccuracy: number;
-  private readonly metresPerSecondPerUnit: number;
-  private readonly headingsAgree: boolean;
+  private readonly usualAccuracy: number = NaN;
+  private readonly metresPerSecondPerUnit: number = NaN;
+  private readonly headingsAgree: boolean = false;
 
   constructor(private readonly drive: Drive) {
-    const { fixes, seconds, eastMetres, northMetres } = drive;
     const { accuracies, speeds, headings } = drive.trace;
-    const overSteps = (measure: (point: number, metres: number) => number): number =>
-      median(
-        sample(1, fixes.length, (point) => {
-          const metres = metresBetween(drive, point - 1, point);
-          return metres < TELLING_STEP_METRES ? NaN : measure(point, metres);
-        }),
+    if (accuracies)
+      this.usualAccuracy = median(
+        sample(0, drive.fixes.length, (point) => this.read(accuracies, point) || NaN),
       );
-
-    this.usualAccuracy = accuracies
-      ? median(sample(0, fixes.length, (point) => accuracies[fixes[point]] || NaN))
-      : NaN;
-    const unitsPerMetrePerSecond = speeds
-      ? overSteps((point, metres) => (speeds[fixes[point]] * (seconds[point] - seconds[point - 1])) / metres)
-      : NaN;
-    this.metresPerSecondPerUnit = unitsPerMetrePerSecond > 0 ? 1 / unitsPerMetrePerSecond : NaN;
-    this.headingsAgree =
-      headings !== undefined &&
-      sample(1, fixes.length, (point) => Math.abs(headings[fixes[point]] - headings[fixes[0]])).some(
-        Boolean,
-      ) &&
-      LEAST_HEADING_AGREEMENT <
-        overSteps((point, metres) => {
-          const radians = headings[fixes[point]] * RADIANS_PER_DEGREE;
-          const east = eastMetres[point] - eastMetres[point - 1];
-          return (
-            (east * Math.sin(radians) + (northMetres[point] - northMetres[point - 1]) * Math.cos(radians)) /
-            metres
-          );
-        });
+    if (speeds) this.metresPerSecondPerUnit = this.calibrate(speeds);
+    if (headings) this.headingsAgree = this.verify(headings);
   }
 
   /** How many times noisier than the trace's usual fix this one is. */
@@ -80,6 +56,36 @@ export class Sensors {
         : metresBetween(drive, from, from + 1) / (drive.seconds[from + 1] - drive.seconds[from]);
     // Receivers write 0 or -1 for "unknown".
     return degrees > 0 && degrees <= 360 && !(speed < HEADING_METRES_PER_SECOND) ? degrees : NaN;
+  }
+
+  private calibrate(speeds: Float32Array): number {
+    const { seconds } = this.drive;
+    const units = this.overSteps(
+      (from, to, metres) => (this.read(speeds, to) * (seconds[to] - seconds[from])) / metres,
+    );
+    return units > 0 ? 1 / units : NaN;
+  }
+
+  private verify(headings: Float32Array): boolean {
+    const { eastMetres, northMetres } = this.drive;
+    const agreement = this.overSteps((from, to, metres) => {
+      const radians = this.read(headings, to) * RADIANS_PER_DEGREE;
+      const [east, north] = [eastMetres[to] - eastMetres[from], northMetres[to] - northMetres[from]];
+      return (east * Math.sin(radians) + north * Math.cos(radians)) / metres;
+    });
+    return agreement > LEAST_HEADING_AGREEMENT && headings.some((heading) => heading !== headings[0]);
+  }
+
+  /** The median of a measure over a sample of the drive's telling steps. */
+  private overSteps(measure: (from: number, to: number, metres: number) => number): number {
+    const measureAt = (to: number): number => {
+      for (let from = to - 1; from >= Math.max(0, to - TELLING_STEP.mostPoints); from--) {
+        const metres = metresBetween(this.drive, from, to);
+        if (metres >= TELLING_STEP.metres) return measure(from, to, metres);
+      }
+      return NaN;
+    };
+    return median(sample(1, this.drive.fixes.length, measureAt));
   }
 
   private metresPerSecond(point: number): number {

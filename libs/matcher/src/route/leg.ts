@@ -50,7 +50,7 @@ export function makeLegs(
     part.roads = roadsOf(graph, route);
     part.lengthMetres = lengthOf(route);
     part.confidence = confidenceOf(route, candidates);
-    part.flags = flagsOf(graph, route, candidates, drive.periodSeconds);
+    part.flags = flagsOf(graph, route, drive, stretch);
     return {
       first,
       last,
