@@ -134,6 +134,22 @@ describe('traversals', () => {
     expect(rows(fixes)).toEqual([['c', 'forward', 400, 0, -3560, 36]]);
   });
 
+  it('have no speed where a logger that counts its fixes lost some', () => {
+    const counted = timed(
+      [20, 0],
+      [120, 0],
+      [200, 20],
+      [200, 120],
+      [200, 220],
+      [220, 300],
+      [320, 300],
+      [800, 300],
+      [880, 300],
+    );
+    expect(rows(counted)?.map((row) => row.at(-1))).toEqual([36, 36, NaN]);
+    expect(outline(street.match(counted))).toBe('a b c (gap)');
+  });
+
   it('have no times or speed without a clock', () => {
     expect(rows(drive('300,300 700,300').map((fix) => ({ ...fix, time: NaN })))).toEqual([
       ['c', 'forward', 400, NaN, NaN, NaN],

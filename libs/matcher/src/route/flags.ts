@@ -2,13 +2,20 @@ import type { PartFlag } from '@roadweave/core';
 import { EdgeFlag, type Piece, reverseOf, type RoadGraph } from '@roadweave/roadgraph';
 import type { Drive, Span } from '../fixes/drive.js';
 import { metresBetween } from '../fixes/unrolled-path.js';
+import { findHurriedSteps } from './lost-time.js';
 import type { Route } from './route.js';
+import type { RoadStretch } from './stretches.js';
 
 /** A silence is a gap if it lasts this long and this many periods, and the vehicle moves this far. */
 const GAP = { seconds: 20, periods: 5, metres: 100 };
 
-/** What a reader should know about the route over a span of a drive. */
-export function flagsOf(graph: RoadGraph, { pieces }: Route, drive: Drive, span: Span): PartFlag[] {
+/** What a reader should know about the route of a stretch. */
+export function flagsOf(
+  graph: RoadGraph,
+  { pieces, stationsMetres }: Route,
+  drive: Drive,
+  stretch: RoadStretch,
+): PartFlag[] {
   const flags: PartFlag[] = [];
   const edgeFlags = pieces.reduce((all, { edge }) => all | graph.arrays.edgeFlags[edge], 0);
   if (edgeFlags & EdgeFlag.WRONG_WAY) flags.push('wrong-way');
@@ -16,7 +23,8 @@ export function flagsOf(graph: RoadGraph, { pieces }: Route, drive: Drive, span:
   if (edgeFlags & EdgeFlag.MENDED) flags.push('mended');
   if (pieces.some(({ edge }, at) => at > 0 && edge === reverseOf(pieces[at - 1].edge))) flags.push('u-turn');
   if (takesForbiddenTurn(graph, pieces)) flags.push('forbidden-turn');
-  if (hasGap(drive, span)) flags.push('gap');
+  const hurried = findHurriedSteps(stationsMetres, (at) => stretch.candidates[at].observation.seconds);
+  if (hurried.length > 0 || hasGap(drive, stretch)) flags.push('gap');
   return flags;
 }
 
