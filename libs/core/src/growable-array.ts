@@ -1,4 +1,4 @@
-type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
+export type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
 
 /** A typed array that can be appended to, for columns whose length is not known in advance. */
 export class GrowableArray<Values extends NumberArray> {

@@ -1,4 +1,4 @@
-export { GrowableArray } from './growable-array.js';
+export { GrowableArray, type NumberArray } from './growable-array.js';
 export { describeProblem, InputError, type InputPlace } from './input-error.js';
 export * from './match-result.js';
 export type * from './road.js';

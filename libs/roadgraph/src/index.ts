@@ -7,6 +7,8 @@ export {
   isBackward,
   linkOf,
   reverseOf,
+  type SectionName,
+  SECTIONS,
 } from './graph-arrays.js';
 export { firstAtLeast } from './grouping.js';
 export { LinkIndex } from './link-index.js';

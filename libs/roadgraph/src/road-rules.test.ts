@@ -19,6 +19,8 @@ function verdicts(tags: string) {
 
 it.each([
   ['name=Unclassed', '<> <> <> <>'],
+  ['highway=B-road', '<> <> <> <>'],
+  ['highway=raceway', '- - - -'],
   ['highway=residential', '<> <> <> <>'],
   ['highway=motorway', '> > - -'],
   ['highway=motorway oneway=no', '<> <> - -'],

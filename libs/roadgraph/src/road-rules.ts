@@ -1,5 +1,5 @@
 import type { Tags } from '@roadweave/core';
-import type { Profile } from './profiles.js';
+import { type Profile, PROFILES } from './profiles.js';
 import { parseSpeedLimitKmh } from './speed-limit.js';
 
 /** What a road's tags mean for one profile. Pairs are for the drawing direction, then against it. */
@@ -21,6 +21,14 @@ const OPEN_VALUES = new Set(['yes', 'designated', 'permissive', 'official', 'pub
 const CLOSED_VALUES = new Set(['no', 'agricultural', 'forestry', 'emergency', 'military', 'psv', 'bus']);
 const NOT_ROADS = new Set(['proposed', 'planned', 'construction', 'abandoned', 'disused', 'razed', 'no']);
 const NOT_LINES = new Set(['rest_area', 'services', 'bus_stop', 'elevator']);
+const KNOWN_CLASSES = new Set([
+  ...Object.values(PROFILES).flatMap(({ open }) => [...open.keys()]),
+  ...NOT_ROADS,
+  ...NOT_LINES,
+  'raceway',
+  'escape',
+  'via_ferrata',
+]);
 const FORWARD_ONLY = new Set(['yes', 'true', '1']);
 const BACKWARD_ONLY = new Set(['-1', 'reverse']);
 
@@ -31,10 +39,12 @@ const UNFIT_ROAD_KMH = 15;
 /** Applies a profile to a road's tags; `undefined` if the road is closed to it. */
 export function readRoadRules(tags: Tags, profile: Profile): RoadRules | undefined {
   const roadClass = tags.highway ?? (tags.route === 'ferry' ? 'ferry' : '');
-  const access = readAccess(tags, roadClass, profile);
+  // A class that we have never heard of says no more than none.
+  const knownClass = KNOWN_CLASSES.has(roadClass) ? roadClass : '';
+  const access = readAccess(tags, knownClass, profile);
   if (access === 'closed') return undefined;
 
-  const classKmh = roadClass ? (profile.open.get(roadClass) ?? UNFIT_ROAD_KMH) : undefined;
+  const classKmh = knownClass ? (profile.open.get(knownClass) ?? UNFIT_ROAD_KMH) : undefined;
   const speedKmh = (direction: string): number =>
     profile.motorised
       ? (parseSpeedLimitKmh(tags[`maxspeed:${direction}`] ?? tags.maxspeed) ?? classKmh ?? 0)
