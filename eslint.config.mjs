@@ -12,10 +12,22 @@ const BOUNDARIES = {
   matcher: [['geom', 'roadgraph'], ['flatqueue']],
   simulate: [['geom', 'roadgraph'], ['flatqueue']],
   learning: [['geom', 'roadgraph', 'matcher', 'simulate'], []],
+  refine: [['geom', 'roadgraph', 'matcher', 'averaging'], ['rbush']],
   formats: [['geom'], ['papaparse', 'saxes', 'osm-pbf-parser-node', '@streamparser/json', 'geojson']],
   viewer: [['geom'], []],
   sdk: [
-    ['geom', 'hcsim', 'averaging', 'roadgraph', 'matcher', 'simulate', 'learning', 'formats', 'viewer'],
+    [
+      'geom',
+      'hcsim',
+      'averaging',
+      'roadgraph',
+      'matcher',
+      'simulate',
+      'learning',
+      'refine',
+      'formats',
+      'viewer',
+    ],
     ['piscina', 'geojson'],
   ],
 };

@@ -3,6 +3,7 @@ import { addAverageCommand } from './commands/average.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addMatchCommand } from './commands/match.js';
 import { addPrepareCommand } from './commands/prepare.js';
+import { addRefineCommand } from './commands/refine.js';
 import { addScoreHcsimCommand } from './commands/score-hcsim.js';
 import { addScoreRouteCommand } from './commands/score-route.js';
 import { addSimulateCommand } from './commands/simulate.js';
@@ -18,6 +19,7 @@ const program = new Command('roadweave')
 addDemoCommand(program);
 addMatchCommand(program);
 addAverageCommand(program);
+addRefineCommand(program);
 addPrepareCommand(program);
 addSimulateCommand(program);
 const score = program.command('score').description('compare results with the truth');

@@ -1,9 +1,9 @@
 import { describeProblem } from '@roadweave/core';
-import type { MatchSummary } from 'roadweave';
+import type { MapChange, MatchSummary } from 'roadweave';
 
 const NOT_ON_ROADS = {
   offroad: 'off the roads',
-  outlier: 'ignored as outliers',
+  outlier: 'ignored for lying far from the route',
   unmatched: 'in unmatched traces',
   invalid: 'without a position',
 } as const;
@@ -32,4 +32,15 @@ export function summaryText(summary: MatchSummary): string {
     lines.push(`  ${describeProblem(reason, { place })}`);
   }
   return lines.join('\n');
+}
+
+/** How many changes of each kind were proposed. */
+export function changesText(changes: readonly MapChange[]): string {
+  const countOf = (kind: MapChange['change']): number =>
+    changes.filter(({ change }) => change === kind).length;
+  const followers = changes.filter((change) => 'follows' in change).length;
+  const moved =
+    counted(countOf('moved') - followers, 'road') +
+    (followers ? ` (and ${grouped(followers)} more at their junctions)` : '');
+  return `Proposed: move ${moved}, add ${counted(countOf('added'), 'road')}, open or turn ${counted(countOf('direction'), 'one-way')}`;
 }

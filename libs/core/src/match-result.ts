@@ -44,6 +44,10 @@ export interface SnappedFixes {
   offsetsMetres: Float64Array;
   /** Metres from the fix to its snapped position. */
   distancesMetres: Float64Array;
+  /** @internal The graph's edge, or -1. */
+  edges: Int32Array;
+  /** @internal Metres along that edge. */
+  edgeMetres: Float64Array;
 }
 
 /** One unbroken drive along a road, in one direction. */

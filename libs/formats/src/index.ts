@@ -28,3 +28,5 @@ export {
   type AverageProperties,
   readLines,
 } from './results/average-geojson.js';
+export { redrawNetwork } from './network/redraw-network.js';
+export { changeFeature } from './results/change-geojson.js';

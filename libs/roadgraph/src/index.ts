@@ -9,6 +9,7 @@ export {
   reverseOf,
   type SectionName,
   SECTIONS,
+  UNITS_PER_DEGREE,
 } from './graph-arrays.js';
 export { firstAtLeast } from './grouping.js';
 export { LinkIndex } from './link-index.js';
@@ -16,5 +17,6 @@ export { verifyPreparedFile } from './prepared-file.js';
 export { type Profile, PROFILE_NAMES, type ProfileName, PROFILES } from './profiles.js';
 export { RoadGraph } from './road-graph.js';
 export { Probe } from './probe.js';
-export { lineOf, type Piece } from './pieces.js';
+export { lineOf, type Piece, wholeEdge } from './pieces.js';
 export { linesToGeoJson, roadsToGeoJson } from './geojson.js';
+export { WholeRoads } from './whole-roads.js';

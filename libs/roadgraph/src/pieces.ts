@@ -8,6 +8,10 @@ export interface Piece {
   toMetres: number;
 }
 
+export function wholeEdge(graph: RoadGraph, edge: number): Piece {
+  return { edge, fromMetres: 0, toMetres: graph.edgeMetres(edge) };
+}
+
 const line = new GrowableArray(Float64Array);
 const place = new Float64Array(2);
 /** Points nearer than this are the same at the precision of the graph. */

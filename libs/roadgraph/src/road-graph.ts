@@ -63,6 +63,11 @@ export class RoadGraph {
     return this.arrays.linkMetres[linkOf(edge)];
   }
 
+  /** Whether an edge's link may be driven in one direction only. */
+  isOneWay(edge: number): boolean {
+    return (this.arrays.edgeFlags[edge] & (EdgeFlag.ONE_WAY | EdgeFlag.WRONG_WAY)) !== 0;
+  }
+
   /** Whether an edge is on the map, and may be driven in its direction. */
   isLegal(edge: number): boolean {
     return (this.arrays.edgeFlags[edge] & IRREGULAR_FLAGS) === 0;

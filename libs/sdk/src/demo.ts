@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '@roadweave/core';
+import { InputError, type MapChange, type Road } from '@roadweave/core';
 import { readTraces, writeWhole } from '@roadweave/formats';
 import { roadsToGeoJson } from '@roadweave/roadgraph';
 import { generateTown } from '@roadweave/simulate';
 import type { MatchSummary } from './batch/summary.js';
+import { damage } from './demo-damage.js';
 import { drawMatches } from './draw-matches.js';
 import { matchFiles } from './match-files.js';
-import { type Network, openNetwork } from './network.js';
+import { openNetwork } from './network.js';
+import { refineFiles } from './refine-files.js';
 import { scoreRoutes } from './score-route.js';
 import { makeFolder, simulateFiles } from './simulate-files.js';
 
@@ -19,57 +21,80 @@ export interface DemoResult {
   summary: MatchSummary;
   /** Route accuracy against the simulated truth, from 0 to 1. */
   accuracy: number;
+  /** The roads that were damaged, and what `refine` then proposed. */
+  misplaced: Road;
+  missing: Road;
+  changes: MapChange[];
   /** The path of the picture. */
   report: string;
 }
 
-const DRIVES = { count: 200, periodSeconds: 10, sigmaMetres: 8 };
-const MARKER_NAME = '.roadweave-demo';
+const DRIVES = { count: 200, periodSeconds: 3, sigmaMetres: 6 };
 const DRAWN_DRIVES = 6;
+const FILE_NAMES = {
+  marker: '.roadweave-demo',
+  town: 'town.geojson',
+  traces: 'traces.csv',
+  truth: 'truth.geojson',
+  output: 'routes.geojson',
+  points: 'points.csv',
+  roads: 'roads.csv',
+  totals: 'totals.csv',
+  stops: 'stops.csv',
+  report: 'report.svg',
+  damaged: 'damaged-town.geojson',
+  changes: 'changes.geojson',
+  repaired: 'repaired-town.geojson',
+};
 
-/** Generates a town and drives through it, matches them, and scores and draws the result, all in one folder. */
+/** Generates a town and drives through it, matches and scores them, then damages the map and repairs it from them. */
 export async function runDemo(folder: string): Promise<DemoResult> {
-  const [town, output, points, roads, totals, stops, report, ...simulated] = [
-    'town.geojson',
-    'routes.geojson',
-    'points.csv',
-    'roads.csv',
-    'totals.csv',
-    'stops.csv',
-    'report.svg',
-    'traces.csv',
-    'truth.geojson',
-  ].map((name) => join(folder, name));
-  // Names such as traces.csv are common, so only an earlier demo's files are replaced.
-  const marker = join(folder, MARKER_NAME);
-  const file = [town, output, points, roads, totals, stops, report, ...simulated].find(existsSync);
-  if (file && !existsSync(marker))
-    throw new InputError('the demo would replace this file; choose another folder', { file });
-  await makeFolder(folder);
-  await writeWhole(marker, '"roadweave demo" made this folder, and replaces its files when run again.\n');
+  const files = await claimFiles(folder);
+  const town = generateTown();
+  await writeWhole(files.town, JSON.stringify(roadsToGeoJson(town)));
+  const network = await openNetwork(files.town);
+  await simulateFiles(network, folder, DRIVES);
+  const summary = await matchFiles(network, [files.traces], { ...files, stopMinutes: 0.5 });
+  const { mean: accuracy } = await scoreRoutes(files.truth, files.output);
 
-  await writeWhole(town, JSON.stringify(roadsToGeoJson(generateTown())));
-  const network = await openNetwork(town);
-  const { traces, truth } = await simulateFiles(network, folder, DRIVES);
-  const summary = await matchFiles(network, [traces], {
-    output,
-    points,
-    roads,
-    totals,
-    stops,
-    stopMinutes: 0.5,
+  const store = await readTraces([files.traces]);
+  const matches = [...store.traces()].map((trace) => ({ trace, match: network.match(trace) }));
+  store.close();
+  await writeWhole(files.report, await drawMatches(network, matches.slice(0, DRAWN_DRIVES)));
+
+  const traffic = new Map<string, number>();
+  for (const road of matches.flatMap(({ match }) => match.parts.flatMap(({ roads }) => roads))) {
+    traffic.set(road, (traffic.get(road) ?? 0) + 1);
+  }
+  const { roads, misplaced, missing } = damage(town, traffic);
+  await writeWhole(files.damaged, JSON.stringify(roadsToGeoJson(roads)));
+  const { changes } = await refineFiles(files.damaged, [files.traces], {
+    output: files.changes,
+    apply: files.repaired,
   });
-  const { mean } = await scoreRoutes(truth, output);
-  await writeWhole(report, await drawFirstDrives(network, traces));
-  return { ...DRIVES, roadCount: network.roadCount, summary, accuracy: mean, report };
+  return {
+    ...DRIVES,
+    roadCount: network.roadCount,
+    summary,
+    accuracy,
+    misplaced,
+    missing,
+    changes,
+    report: files.report,
+  };
 }
 
-async function drawFirstDrives(network: Network, file: string): Promise<string> {
-  const store = await readTraces([file]);
-  const traces = [...store.traces()].slice(0, DRAWN_DRIVES);
-  store.close();
-  return drawMatches(
-    network,
-    traces.map((trace) => ({ trace, match: network.match(trace) })),
+/** Names such as traces.csv are common, so only an earlier demo's files are replaced. */
+async function claimFiles(folder: string): Promise<typeof FILE_NAMES> {
+  const paths = Object.entries(FILE_NAMES).map(([key, name]) => [key, join(folder, name)]);
+  const files = Object.fromEntries(paths) as typeof FILE_NAMES;
+  const file = Object.values(files).find(existsSync);
+  if (file && !existsSync(files.marker))
+    throw new InputError('the demo would replace this file; choose another folder', { file });
+  await makeFolder(folder);
+  await writeWhole(
+    files.marker,
+    '"roadweave demo" made this folder, and replaces its files when run again.\n',
   );
+  return files;
 }

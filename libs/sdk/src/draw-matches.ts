@@ -1,4 +1,4 @@
-import { lineOf, LinkIndex } from '@roadweave/roadgraph';
+import { lineOf, LinkIndex, wholeEdge } from '@roadweave/roadgraph';
 import type { PanelLayout, RoutePanel } from '@roadweave/viewer';
 import type { Network } from './network.js';
 
@@ -10,8 +10,7 @@ export async function drawMatches(
 ): Promise<string> {
   const { routePicture } = await import('@roadweave/viewer');
   const index = new LinkIndex(graph);
-  const lineOfLink = (link: number): Float64Array =>
-    lineOf(graph, [{ edge: 2 * link, fromMetres: 0, toMetres: graph.edgeMetres(2 * link) }]);
+  const lineOfLink = (link: number): Float64Array => lineOf(graph, [wholeEdge(graph, 2 * link)]);
   return routePicture(
     matches,
     (lon, lat, radiusMetres) => index.near(lon, lat, radiusMetres).map(lineOfLink),

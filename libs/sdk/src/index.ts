@@ -7,6 +7,7 @@ export {
   FIX_STATUSES,
   type FixStatus,
   InputError,
+  type MapChange,
   type PartFlag,
   type Road,
   type RoutePart,
@@ -23,11 +24,13 @@ export type { ProfileName } from '@roadweave/roadgraph';
 export { averageFiles, type AverageFilesOptions, type AverageSummary } from './average-files.js';
 export { type AverageOptions, averageTraces } from './average-traces.js';
 export type { MatchOutputPaths } from './batch/match-outputs.js';
+export type { BatchOptions, MatchProgress } from './batch/run-batch.js';
 export type { MatchSummary } from './batch/summary.js';
 export { type DemoResult, runDemo } from './demo.js';
 export { drawMatches } from './draw-matches.js';
-export { matchFiles, type MatchFilesOptions, type MatchProgress } from './match-files.js';
+export { matchFiles, type MatchFilesOptions } from './match-files.js';
 export { Network, networkOf, type NetworkOptions, openNetwork, prepareNetwork } from './network.js';
+export { refineFiles, type RefineOptions, type RefineResult } from './refine-files.js';
 export { type HcSimScores, scoreHcSim } from './score-hcsim.js';
 export { type RouteScores, scoreRoutes } from './score-route.js';
 export { type SimulatedFiles, simulateFiles, type SimulateOptions } from './simulate-files.js';

@@ -17,7 +17,7 @@ export interface NetworkOptions {
   profile?: ProfileName;
 }
 
-const PREPARED_NAME = /\.rwn$/i;
+export const isPreparedName = (path: string): boolean => /\.rwn$/i.test(path);
 
 /** A road network that is ready for matching. */
 export class Network {
@@ -60,7 +60,7 @@ export class Network {
  */
 export async function openNetwork(path: string, { profile }: NetworkOptions = {}): Promise<Network> {
   checkProfile(profile);
-  if (!PREPARED_NAME.test(path)) {
+  if (!isPreparedName(path)) {
     const builder = new GraphBuilder(profile ?? 'car');
     await readNetwork(path, builder.sink);
     return new Network(builder.build(path), path);
@@ -95,7 +95,7 @@ export function networkOf(roads: Iterable<Road>, { profile }: NetworkOptions = {
 }
 
 function checkPreparedName(path: string): void {
-  if (!PREPARED_NAME.test(path))
+  if (!isPreparedName(path))
     throw new InputError("a prepared network's name must end in .rwn", { file: path });
 }
 

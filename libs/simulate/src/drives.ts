@@ -1,6 +1,6 @@
 import { InputError, type Trace } from '@roadweave/core';
 import { LocalProjection } from '@roadweave/geom';
-import { lineOf, type Piece, type RoadGraph } from '@roadweave/roadgraph';
+import { lineOf, type Piece, type RoadGraph, wholeEdge } from '@roadweave/roadgraph';
 import { type ErrorOptions, GpsError } from './gps-error.js';
 import { driveAlong } from './motion.js';
 import { Random } from './random.js';
@@ -59,7 +59,7 @@ function chooseErrands(graph: RoadGraph, random: Random): Piece[] {
   }
   if (longest.length === 0) throw new InputError('the network has no road long enough to drive on');
 
-  const pieces = longest.map((edge) => ({ edge, fromMetres: 0, toMetres: graph.edgeMetres(edge) }));
+  const pieces = longest.map((edge) => wholeEdge(graph, edge));
   pieces[0].fromMetres = random.between(0.1, 0.45) * pieces[0].toMetres;
   pieces[pieces.length - 1].toMetres *= random.between(0.55, 0.9);
   return pieces;

@@ -1,20 +1,34 @@
 import type { Command } from 'commander';
+import type { MapChange } from 'roadweave';
 import { counted, summaryText } from '../summary-text.js';
 
 export function addDemoCommand(program: Command): void {
   program
     .command('demo')
-    .description('match simulated drives in a generated town, and score and draw the result')
+    .description('match simulated drives in a generated town, and repair its map from them')
     .option('-o, --output <folder>', 'gets the inputs and every result', 'roadweave-demo')
     .action(async ({ output }: { output: string }) => {
       const { runDemo } = await import('roadweave');
-      const { roadCount, periodSeconds, sigmaMetres, summary, accuracy, report } = await runDemo(output);
+      const demo = await runDemo(output);
+      const { roadCount, periodSeconds, sigmaMetres, summary, accuracy, misplaced, missing, report } = demo;
       const lines = [
         `A town of ${counted(roadCount, 'road')}, driven with a fix every ${periodSeconds} s and ${sigmaMetres} m of error.`,
         summaryText(summary),
         `Route accuracy: ${(100 * accuracy).toFixed(1)}%`,
+        `Then a block of ${misplaced.tags.name} (road ${misplaced.id}) was bent out of place, and one of ${missing.tags.name} was left out. The traces say:`,
+        ...demo.changes.map(describe),
         `The inputs and results are in ${output}; open ${report} to see some of the routes.`,
       ];
       console.log(lines.join('\n'));
     });
+}
+
+function describe(change: MapChange): string {
+  const what =
+    change.change === 'moved'
+      ? `move road ${change.road} by ${change.shiftMetres.toFixed(0)} m`
+      : change.change === 'added'
+        ? `add a road that joins ${change.joins.join(' and ')}`
+        : `change the direction of road ${change.road}`;
+  return `  ${what} (${counted(change.traces, 'trace')})`;
 }

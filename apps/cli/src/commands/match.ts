@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { MatchFilesOptions } from 'roadweave';
-import { NETWORK_HELP, parseNumber, profileOption } from '../options.js';
+import { NETWORK_HELP, parseNumber, profileOption, threadsOption, TRACES_HELP } from '../options.js';
 import { progressBar } from '../progress.js';
 import { summaryText } from '../summary-text.js';
 
@@ -9,7 +9,7 @@ export function addMatchCommand(program: Command): void {
     .command('match')
     .description('find the roads that each trace drove')
     .argument('<network>', NETWORK_HELP)
-    .argument('<traces...>', 'CSV or GPX files, gzipped or not')
+    .argument('<traces...>', TRACES_HELP)
     .option('-o, --output <file>', 'the routes, as GeoJSON (default: standard output)')
     .option('--points <file>', 'CSV: each fix with its place on the road')
     .option('--roads <file>', 'CSV: each traversal of a road, with times and speed')
@@ -19,11 +19,7 @@ export function addMatchCommand(program: Command): void {
     .option('--split-after <minutes>', 'start a new trip after a stop or silence this long', parseNumber)
     .addOption(profileOption())
     .addOption(new Option('--method <name>', 'how to match').choices(['hmm']).default('hmm'))
-    .option(
-      '--threads <count>',
-      'the results are the same for any number (default: one for each core)',
-      parseNumber,
-    )
+    .addOption(threadsOption())
     .action(
       async (network: string, traces: string[], options: MatchFilesOptions & { splitAfter?: number }) => {
         const [{ matchFiles }, bar] = await Promise.all([import('roadweave'), progressBar()]);

@@ -1,13 +1,16 @@
 import type { NetworkSink, Tags } from '@roadweave/core';
-import { readLineFeatures } from '../text/geojson-lines.js';
+import { type LineFeature, readLineFeatures } from '../text/geojson-lines.js';
 
 /** Reads each line of a GeoJSON file as a road. The lines of one MultiLineString share an id. */
 export function readGeoJsonNetwork(file: string, sink: NetworkSink): Promise<void> {
-  return readLineFeatures(file, ({ index, id: featureId, properties, lines }) => {
-    const id = tagValue(properties.id) || tagValue(featureId) || String(index);
-    const tags = toTags(properties);
-    for (const lonLats of lines) sink.addRoad({ id, tags, lonLats });
+  return readLineFeatures(file, (feature) => {
+    const [id, tags] = [idOf(feature), toTags(feature.properties)];
+    for (const lonLats of feature.lines) sink.addRoad({ id, tags, lonLats });
   });
+}
+
+export function idOf({ index, id, properties }: LineFeature): string {
+  return tagValue(properties.id) || tagValue(id) || String(index);
 }
 
 function toTags(properties: Record<string, unknown>): Tags {

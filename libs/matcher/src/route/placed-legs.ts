@@ -56,6 +56,8 @@ export class PlacedLegs {
       const { edge, metres } = place;
       graph.locate(edge, metres, lonLat);
       if (graph.roadOf(edge) !== lastRoad) lastId = graph.roadId((lastRoad = graph.roadOf(edge)));
+      snapped.edges[fix] = edge;
+      snapped.edgeMetres[fix] = metres;
       snapped.lons[fix] = lonLat[0];
       snapped.lats[fix] = lonLat[1];
       snapped.roads[fix] = lastId;
@@ -87,5 +89,7 @@ export function unsnappedFixes(count: number): SnappedFixes {
     roads: new Array<string | undefined>(count).fill(undefined),
     offsetsMetres: unknown(),
     distancesMetres: unknown(),
+    edges: new Int32Array(count).fill(-1),
+    edgeMetres: unknown(),
   };
 }

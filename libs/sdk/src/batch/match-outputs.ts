@@ -26,6 +26,7 @@ export interface MatchOutputPaths {
   stops?: string;
 }
 
+export const GEOJSON_EXTENSIONS = ['.geojson', '.json'];
 const TABLES = { points: POINTS_TABLE, roads: ROADS_TABLE, stops: STOPS_TABLE, totals: TOTALS_TABLE };
 type TableName = keyof typeof TABLES;
 const TOTALS_PER_WRITE = 10_000;
@@ -41,7 +42,7 @@ export class MatchOutputs {
   }
 
   static async open(paths: MatchOutputPaths): Promise<MatchOutputs> {
-    const outputs = new MatchOutputs(await openAs(paths.output, 'routes', ['.geojson', '.json']));
+    const outputs = new MatchOutputs(await openAs(paths.output, 'routes', GEOJSON_EXTENSIONS));
     try {
       for (const name of Object.keys(TABLES) as TableName[]) {
         if (paths[name] === undefined) continue;
@@ -80,7 +81,8 @@ export class MatchOutputs {
   }
 }
 
-function openAs(path: string | undefined, what: string, extensions: string[]): Promise<Output> {
+/** Opens an output, unless its extension promises another format. */
+export function openAs(path: string | undefined, what: string, extensions: string[]): Promise<Output> {
   const extension = extensionOf(path ?? '');
   if (extension === '' || extensions.includes(extension)) return openOutput(path);
   throw new InputError(`${what} can be written as ${extensions.join(' or ')}, not ${extension}`, {

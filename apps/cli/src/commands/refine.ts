@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import type { RefineOptions } from 'roadweave';
+import { NETWORK_HELP, profileOption, threadsOption, TRACES_HELP } from '../options.js';
+import { progressBar } from '../progress.js';
+import { changesText, summaryText } from '../summary-text.js';
+
+export function addRefineCommand(program: Command): void {
+  program
+    .command('refine')
+    .description('propose changes to a map: misplaced roads, missing roads and wrong one-ways')
+    .argument('<network>', NETWORK_HELP)
+    .argument('<traces...>', TRACES_HELP)
+    .option('-o, --output <file>', 'the proposals, as GeoJSON (default: standard output)')
+    .option('--apply <file>', 'also write the whole repaired network, as GeoJSON')
+    .addOption(profileOption())
+    .addOption(threadsOption())
+    .action(async (network: string, traces: string[], options: RefineOptions) => {
+      const [{ refineFiles }, bar] = await Promise.all([import('roadweave'), progressBar()]);
+      const listening = { ...options, onProgress: bar.update, onWarning: bar.warn };
+      const { summary, changes } = await refineFiles(network, traces, listening).finally(bar.clear);
+      console.error(`${summaryText(summary)}\n${changesText(changes)}`);
+    });
+}

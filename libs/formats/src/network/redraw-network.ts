@@ -1,0 +1,65 @@
+import type { MapChange, Road } from '@roadweave/core';
+import type { Feature } from 'geojson';
+import { extensionOf } from '../files/file-name.js';
+import { positionsOf } from '../results/route-geojson.js';
+import { type LineFeature, readLineFeatures } from '../text/geojson-lines.js';
+import { idOf } from './geojson-network.js';
+import { readNetwork } from './read-network.js';
+
+type Redraw = (lonLats: ArrayLike<number>) => Float64Array;
+
+/**
+ * Gives each road of a network as a feature, with changes made to it, and then the added roads.
+ *
+ * @param source - A network file, whose properties or tags are all kept; or roads that are in memory.
+ */
+export async function redrawNetwork(
+  source: string | Iterable<Road>,
+  { changes, redraw }: { changes: readonly MapChange[]; redraw: Redraw },
+  emit: (feature: Feature) => void,
+): Promise<void> {
+  const oneways = new Map(
+    changes.flatMap((change) => (change.change === 'direction' ? [[change.road, change.oneway]] : [])),
+  );
+  const visit = (feature: LineFeature): void => {
+    if (feature.lines.length > 0) emit(redrawn(feature, redraw, oneways.get(idOf(feature))));
+  };
+  const addRoad = ({ id, tags, lonLats }: Road): void =>
+    visit({ index: 0, id: undefined, properties: { ...tags, id }, lines: [Float64Array.from(lonLats)] });
+
+  if (typeof source !== 'string') for (const road of source) addRoad(road);
+  else if (extensionOf(source).endsWith('json')) await readLineFeatures(source, visit);
+  else await readNetwork(source, { addRoad, addRestriction: () => undefined });
+
+  for (const change of changes) {
+    if (change.change !== 'added') continue;
+    const properties = { id: change.road, oneway: change.oneway };
+    emit({
+      type: 'Feature',
+      properties,
+      geometry: { type: 'LineString', coordinates: positionsOf(change.lonLats) },
+    });
+  }
+}
+
+function redrawn(
+  { index, id, properties, lines }: LineFeature,
+  redraw: Redraw,
+  oneway: string | undefined,
+): Feature {
+  const coordinates = lines.map((line) => positionsOf(redraw(line)));
+  const onewayKey = Object.keys(properties).findLast((key) => key.toLowerCase() === 'oneway') ?? 'oneway';
+  const staysBoolean = typeof properties[onewayKey] === 'boolean' && oneway !== '-1';
+  return {
+    type: 'Feature',
+    // A road that is known by its place in the file keeps that number, though other features are left out.
+    id: (id ?? ((properties.id ?? '') === '' ? index : undefined)) as Feature['id'],
+    properties: oneway
+      ? { ...properties, [onewayKey]: staysBoolean ? oneway === 'yes' : oneway }
+      : properties,
+    geometry:
+      lines.length === 1
+        ? { type: 'LineString', coordinates: coordinates[0] }
+        : { type: 'MultiLineString', coordinates },
+  };
+}

@@ -1,0 +1,104 @@
+import { isBackward, linkOf, type RoadGraph } from '@roadweave/roadgraph';
+import type { Evidence } from './evidence.js';
+import { spanCountOf } from './knots.js';
+
+/** What the traces say at one knot. */
+export interface Measurement {
+  /** To the right of the link as it is drawn. */
+  offsetMetres: number;
+  spreadMetres: number;
+  votes: number;
+  /** Whether only one direction of a two-way road was driven, so that the offset includes its lane's. */
+  isOneLane: boolean;
+}
+
+/** Offsets are counted in bins, so memory does not grow with the number of traces. */
+const BIN_METRES = 1.5;
+const BIN_COUNT = 64;
+const MOST_IN_A_BIN = 2 ** 16 - 1;
+const LEAST_VOTES = 3;
+/** The interquartile range of a normal distribution, in standard deviations. */
+const QUARTILES_PER_SIGMA = 1.349;
+
+/** Counts the traces' votes on where each road runs, and which way. */
+export class Ballot {
+  private readonly binsOfEdge = new Map<number, Uint16Array>();
+  /** By `2 * road`, plus 1 against the drawing direction. */
+  private readonly tracesByDirection = new Map<number, number>();
+  private readonly tracesByRoad = new Map<number, number>();
+
+  constructor(private readonly graph: RoadGraph) {}
+
+  add({ edges, knots, offsetsMetres }: Evidence['votes']): void {
+    const { graph } = this;
+    const directions = new Set<number>();
+    edges.forEach((edge, vote) => {
+      directions.add(2 * graph.roadOf(edge) + Number(isBackward(edge)));
+      let bins = this.binsOfEdge.get(edge);
+      if (!bins)
+        this.binsOfEdge.set(
+          edge,
+          (bins = new Uint16Array(BIN_COUNT * (spanCountOf(graph, linkOf(edge)) + 1))),
+        );
+      const bin = Math.min(
+        BIN_COUNT - 1,
+        Math.max(0, Math.floor(offsetsMetres[vote] / BIN_METRES + BIN_COUNT / 2)),
+      );
+      if (bins[BIN_COUNT * knots[vote] + bin] < MOST_IN_A_BIN) bins[BIN_COUNT * knots[vote] + bin]++;
+    });
+    for (const direction of directions) {
+      this.tracesByDirection.set(direction, (this.tracesByDirection.get(direction) ?? 0) + 1);
+      const road = direction >> 1;
+      const countedForward = direction % 2 === 1 && directions.has(direction - 1);
+      if (!countedForward) this.tracesByRoad.set(road, this.tracesOn(road) + 1);
+    }
+  }
+
+  /** The links that got a vote, ascending. */
+  links(): number[] {
+    return [...new Set([...this.binsOfEdge.keys()].map(linkOf))].sort((a, b) => a - b);
+  }
+
+  /** The roads that got a vote. */
+  roads(): Iterable<number> {
+    return this.tracesByRoad.keys();
+  }
+
+  tracesOn(road: number): number {
+    return this.tracesByRoad.get(road) ?? 0;
+  }
+
+  tracesGoing(road: number, backward: boolean): number {
+    return this.tracesByDirection.get(2 * road + Number(backward)) ?? 0;
+  }
+
+  /** The two directions count equally, however uneven their traffic, so that they give the centre line. */
+  measure(link: number, knot: number): Measurement | undefined {
+    const forward = this.measureEdge(2 * link, knot);
+    const backward = this.measureEdge(2 * link + 1, knot);
+    if (!forward || !backward) return forward ?? backward;
+    return {
+      offsetMetres: (forward.offsetMetres + backward.offsetMetres) / 2,
+      spreadMetres: (forward.spreadMetres + backward.spreadMetres) / 2,
+      votes: 4 / (1 / forward.votes + 1 / backward.votes),
+      isOneLane: false,
+    };
+  }
+
+  measureEdge(edge: number, knot: number): Measurement | undefined {
+    const bins = this.binsOfEdge.get(edge);
+    if (!bins) return undefined;
+    const first = BIN_COUNT * knot;
+    let votes = 0;
+    for (let bin = 0; bin < BIN_COUNT; bin++) votes += bins[first + bin];
+    if (votes < LEAST_VOTES) return undefined;
+
+    const offsetAt = (share: number): number => {
+      let [bin, rank] = [0, share * votes];
+      for (; rank > bins[first + bin]; bin++) rank -= bins[first + bin];
+      return (bin + rank / bins[first + bin] - BIN_COUNT / 2) * BIN_METRES;
+    };
+    const spreadMetres = (offsetAt(0.75) - offsetAt(0.25)) / QUARTILES_PER_SIGMA;
+    return { offsetMetres: offsetAt(0.5), spreadMetres, votes, isOneLane: !this.graph.isOneWay(edge) };
+  }
+}

@@ -1,0 +1,123 @@
+import type { MovedRoad } from '@roadweave/core';
+import { LocalProjection, median, norm, significantVertices } from '@roadweave/geom';
+import { EdgeFlag, edgesAfter, linkOf, type RoadGraph } from '@roadweave/roadgraph';
+import type { Ballot } from './ballot.js';
+import { type Knot, survey, type SurveyedLink } from './displacement.js';
+import { spanCountOf, spanMetresOf } from './knots.js';
+import type { LineEdits, Position } from './line-edits.js';
+import { findMisplaced } from './misplaced-links.js';
+
+type Shift = Pick<Knot, 'eastMetres' | 'northMetres'>;
+
+/** What supports the move of a road, which is named by its number. */
+export type Move = { road: number } & Pick<MovedRoad, 'traces' | 'spreadMetres' | 'shiftMetres' | 'follows'>;
+
+const STILL: Shift = { eastMetres: 0, northMetres: 0 };
+/** A smaller move of a junction is not worth touching its other roads for. */
+const LEAST_JUNCTION_METRES = 4.5;
+/** A road that only follows its junction is back on its old line after this distance. */
+const FOLLOWING_METRES = 50;
+/** A new vertex is added only if leaving it out would put the line off by this much. */
+const NEW_VERTEX_METRES = 2;
+
+const lengthOf = ({ eastMetres, northMetres }: Shift): number => norm(eastMetres, northMetres);
+
+/** Moves the misplaced roads onto their traces, and the ends of the roads that join them. */
+export function moveRoads(graph: RoadGraph, ballot: Ballot, edits: LineEdits): Move[] {
+  const misplaced = findMisplaced(graph, ballot, survey(graph, ballot));
+  const moves = new Map<number, Move>();
+  const junctions = new Map<number, { shift: Shift; edge: number; move: Move }>();
+
+  const spreads = new Map<number, number[]>();
+  for (const { link, measurements } of misplaced) {
+    const road = graph.roadOf(2 * link);
+    spreads.set(road, [
+      ...(spreads.get(road) ?? []),
+      ...measurements.flatMap((one) => one?.spreadMetres ?? []),
+    ]);
+  }
+  for (const [road, metres] of spreads)
+    moves.set(road, { road, traces: ballot.tracesOn(road), spreadMetres: median(metres), shiftMetres: 0 });
+
+  for (const surveyed of misplaced) {
+    const { link } = surveyed;
+    const move = moves.get(graph.roadOf(2 * link)) as Move;
+    const shifts = shiftsOf(surveyed);
+    move.shiftMetres = Math.max(move.shiftMetres, shiftLink(graph, link, shifts, edits));
+    [shifts[shifts.length - 1], shifts[0]].forEach((shift, side) => {
+      if (shift !== STILL)
+        junctions.set(graph.arrays.edgeHead[2 * link + side], { shift, edge: 2 * link + side, move });
+    });
+  }
+
+  const settled = new Set(misplaced.map(({ link }) => link));
+  for (const { edge, move: leader } of junctions.values()) {
+    for (const link of edgesAfter(graph.arrays, edge).map(linkOf)) {
+      if (settled.has(link)) continue;
+      settled.add(link);
+      const [head, tail] = [0, 1].map(
+        (side) => junctions.get(graph.arrays.edgeHead[2 * link + side])?.shift ?? STILL,
+      );
+      const shiftMetres = shiftLink(graph, link, following(graph, link, tail, head), edits);
+      if (graph.arrays.edgeFlags[2 * link] & EdgeFlag.MENDED) continue;
+      const road = graph.roadOf(2 * link);
+      const move = moves.get(road) ?? { ...leader, road, shiftMetres, follows: graph.roadId(leader.road) };
+      moves.set(road, Object.assign(move, { shiftMetres: Math.max(move.shiftMetres, shiftMetres) }));
+    }
+  }
+  return [...moves.values()];
+}
+
+function shiftsOf({ knots }: SurveyedLink): Shift[] {
+  const isEnd = (at: number): boolean => at === 0 || at === knots.length - 1;
+  return knots.map((knot, at) => (isEnd(at) && lengthOf(knot) < LEAST_JUNCTION_METRES ? STILL : knot));
+}
+
+/** The shifts of a link's knots that fade out from those of its two nodes. */
+function following(graph: RoadGraph, link: number, tail: Shift, head: Shift): Shift[] {
+  const spans = spanCountOf(graph, link);
+  const fadingSpans = Math.min(spans, FOLLOWING_METRES / spanMetresOf(graph, link));
+  return Array.from({ length: spans + 1 }, (_, at) =>
+    blend(tail, Math.max(0, 1 - at / fadingSpans), head, Math.max(0, 1 - (spans - at) / fadingSpans)),
+  );
+}
+
+function blend(a: Shift, aShare: number, b: Shift, bShare: number): Shift {
+  return {
+    eastMetres: aShare * a.eastMetres + bShare * b.eastMetres,
+    northMetres: aShare * a.northMetres + bShare * b.northMetres,
+  };
+}
+
+/** Shifts a link's vertices as its knots say, adds vertices where that bends a segment, and returns the largest shift. */
+function shiftLink(graph: RoadGraph, link: number, shifts: readonly Shift[], edits: LineEdits): number {
+  const { firstVertexOfLink, vertexAlongMetres } = graph.arrays;
+  const spanMetres = spanMetresOf(graph, link);
+  const positionOf = (vertex: number): Position => [graph.vertexLon(vertex), graph.vertexLat(vertex)];
+  const lonLat = new Float64Array(2);
+  const shifted = (metres: number): Position => {
+    const span = Math.min(shifts.length - 2, Math.floor(metres / spanMetres));
+    const share = metres / spanMetres - span;
+    const { eastMetres, northMetres } = blend(shifts[span], 1 - share, shifts[span + 1], share);
+    graph.locate(2 * link, metres, lonLat);
+    const frame = new LocalProjection(lonLat[0], lonLat[1]);
+    return [frame.lon(eastMetres), frame.lat(northMetres)];
+  };
+
+  const [first, end] = [firstVertexOfLink[link], firstVertexOfLink[link + 1]];
+  for (let vertex = first; vertex < end; vertex++)
+    edits.move(positionOf(vertex), shifted(vertexAlongMetres[vertex]));
+  for (let start = first; start + 1 < end; start++) {
+    const [fromMetres, toMetres] = [vertexAlongMetres[start], vertexAlongMetres[start + 1]];
+    const knotsMetres = shifts
+      .map((_, at) => at * spanMetres)
+      .filter((metres) => metres > fromMetres && metres < toMetres);
+    const places = [fromMetres, ...knotsMetres, toMetres].map(shifted);
+    const bends = significantVertices(
+      new LocalProjection(...places[0]).toMetres(places.flat()),
+      NEW_VERTEX_METRES,
+    ).slice(1, -1);
+    for (const bend of bends) edits.insert(positionOf(start), positionOf(start + 1), places[bend]);
+  }
+  return shifts.reduce((most, shift) => Math.max(most, lengthOf(shift)), 0);
+}

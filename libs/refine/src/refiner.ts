@@ -1,0 +1,89 @@
+import type { MapChange } from '@roadweave/core';
+import { lineLengthMetres } from '@roadweave/geom';
+import { EdgeFlag, lineOf, LinkIndex, type RoadGraph, wholeEdge, WholeRoads } from '@roadweave/roadgraph';
+import { addRoads, type RoadsNear } from './add-roads.js';
+import { Ballot } from './ballot.js';
+import { findTurnabouts } from './directions.js';
+import type { Evidence } from './evidence.js';
+import { LineEdits } from './line-edits.js';
+import { moveRoads } from './move-roads.js';
+import { OffRoadGroups } from './off-road-groups.js';
+
+/** The proposals for a map. */
+export interface Repair {
+  /** The strongest first. */
+  changes: MapChange[];
+  /** Gives any line of the old map, in degrees, as it runs on the repaired one. */
+  redraw(lonLats: ArrayLike<number>): Float64Array;
+}
+
+/** Gathers what traces say about a map, in memory that grows with the map alone, and proposes changes. */
+export class Refiner {
+  private readonly ballot: Ballot;
+  private readonly groups = new OffRoadGroups();
+
+  constructor(private readonly graph: RoadGraph) {
+    this.ballot = new Ballot(graph);
+  }
+
+  add({ votes, offRoad }: Evidence): void {
+    this.ballot.add(votes);
+    this.groups.add(offRoad);
+  }
+
+  propose(): Repair {
+    const { graph, ballot } = this;
+    const roads = new WholeRoads(graph);
+    // New roads join the old ones where those lie after their move, so their vertices go in second.
+    const [shifts, joins] = [new LineEdits(), new LineEdits()];
+    const redraw = (lonLats: ArrayLike<number>): Float64Array => joins.applyTo(shifts.applyTo(lonLats));
+
+    const moves = moveRoads(graph, ballot, shifts);
+    const added = addRoads(this.groups.all(), this.shiftedRoadsNear(shifts), joins, this.idMaker());
+    const named = (road: number): Pick<MapChange, 'road' | 'name' | 'lonLats'> => ({
+      road: graph.roadId(road),
+      name: graph.roadName(road),
+      lonLats: redraw(roads.lineOf(road)),
+    });
+    const changes: MapChange[] = [
+      ...moves.map((move): MapChange => ({ change: 'moved', ...move, ...named(move.road) })),
+      ...added.map((road) => ({ ...road, lonLats: joins.applyTo(road.lonLats) })),
+      ...findTurnabouts(graph, roads, ballot).map((turnabout): MapChange => ({
+        change: 'direction',
+        shiftMetres: 0,
+        ...turnabout,
+        ...named(turnabout.road),
+      })),
+    ];
+    return { changes: changes.sort((a, b) => strengthOf(b) - strengthOf(a)), redraw };
+  }
+
+  private shiftedRoadsNear(shifts: LineEdits): RoadsNear {
+    const { graph } = this;
+    const index = new LinkIndex(graph);
+    return (lon, lat, radiusMetres) =>
+      index
+        .near(lon, lat, radiusMetres)
+        .filter((link) => !(graph.arrays.edgeFlags[2 * link] & EdgeFlag.MENDED))
+        .map((link) => ({
+          id: graph.roadId(graph.roadOf(2 * link)),
+          lonLats: shifts.applyTo(lineOf(graph, [wholeEdge(graph, 2 * link)])),
+        }));
+  }
+
+  /** The graph's hash keeps the ids apart from those that an earlier repair added. */
+  private idMaker(): () => string {
+    let count = 0;
+    return () => `added-${this.graph.hash.slice(0, 4)}-${++count}`;
+  }
+}
+
+/** A road that is missing or barred matters as much as one that is this far off. */
+const UNUSABLE_METRES = 25;
+
+/** How sure we are of a change, times how much it matters. */
+function strengthOf(change: MapChange): number {
+  if (change.change === 'moved' && change.follows !== undefined) return 0;
+  const metres = change.change === 'moved' ? change.shiftMetres : UNUSABLE_METRES;
+  return Math.log(change.traces) * metres * Math.log(2 + lineLengthMetres(change.lonLats));
+}

@@ -1,0 +1,86 @@
+import type { MapChange } from '@roadweave/core';
+import { changeFeature, FeatureCollectionWriter, type Output, redrawNetwork } from '@roadweave/formats';
+import { Refiner } from '@roadweave/refine';
+import { WholeRoads } from '@roadweave/roadgraph';
+import type { Feature } from 'geojson';
+import { GEOJSON_EXTENSIONS, openAs } from './batch/match-outputs.js';
+import { type BatchOptions, runBatch } from './batch/run-batch.js';
+import type { MatchSummary } from './batch/summary.js';
+import { isPreparedName, type Network, type NetworkOptions, openNetwork } from './network.js';
+import { protectFiles } from './protect-files.js';
+
+/** Options of {@link refineFiles}. */
+export interface RefineOptions extends BatchOptions, NetworkOptions {
+  /** The proposals, as GeoJSON. Default: standard output. */
+  output?: string;
+  /** The whole repaired network, as GeoJSON. */
+  apply?: string;
+}
+
+/** What {@link refineFiles} found. */
+export interface RefineResult {
+  /** The strongest first. */
+  changes: MapChange[];
+  summary: MatchSummary;
+}
+
+const FEATURES_PER_WRITE = 5000;
+
+/**
+ * Proposes changes to a map from the traces driven on it, as `roadweave refine` does. The input is never changed.
+ *
+ * @param network - An open network, or the path of one.
+ * @throws InputError if an input is unusable or no trace has a route. No file is replaced then.
+ */
+export async function refineFiles(
+  network: Network | string,
+  traceFiles: readonly string[],
+  options: RefineOptions = {},
+): Promise<RefineResult> {
+  protectFiles(
+    [typeof network === 'string' ? network : network.file, ...traceFiles],
+    [options.output, options.apply],
+  );
+  const proposals = await openAs(options.output, 'proposals', GEOJSON_EXTENSIONS);
+  let repaired: Output | undefined;
+  try {
+    repaired =
+      options.apply === undefined
+        ? undefined
+        : await openAs(options.apply, 'a repaired network', GEOJSON_EXTENSIONS);
+    const opened = typeof network === 'string' ? await openNetwork(network, options) : network;
+    const { graph, file } = opened;
+    const refiner = new Refiner(graph);
+    const summary = await runBatch(opened, traceFiles, { wanted: { evidence: true } }, options, (result) =>
+      result.evidence.forEach((evidence) => refiner.add(evidence)),
+    );
+    const repair = refiner.propose();
+
+    const isOsm = graph.arrays.vertexOsmIds.length > 0;
+    await writeFeatures(proposals, (emit) =>
+      repair.changes.forEach((change) => emit(changeFeature(change, isOsm))),
+    );
+    // The file knows more than the graph does: every property, and the roads of other profiles.
+    const source = file === undefined || isPreparedName(file) ? new WholeRoads(graph) : file;
+    if (repaired) await writeFeatures(repaired, (emit) => redrawNetwork(source, repair, emit));
+    await repaired?.commit();
+    await proposals.commit();
+    return { changes: repair.changes, summary };
+  } finally {
+    await repaired?.discard();
+    await proposals.discard();
+  }
+}
+
+async function writeFeatures(
+  output: Output,
+  produce: (emit: (feature: Feature) => void) => unknown,
+): Promise<void> {
+  const collection = new FeatureCollectionWriter(output);
+  const texts: string[] = [];
+  await produce((feature) => texts.push(JSON.stringify(feature)));
+  for (let first = 0; first < texts.length; first += FEATURES_PER_WRITE) {
+    await collection.write(Buffer.from(texts.slice(first, first + FEATURES_PER_WRITE).join(',\n')));
+  }
+  await collection.finish();
+}
