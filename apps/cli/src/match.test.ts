@@ -132,7 +132,7 @@ it.each([
   ],
   ['cut.osm walk.gpx', /cut.osm, line \d/],
   ['fake.rwn walk.gpx', /fake.rwn: this is not a prepared network/],
-  ['walk.gpx town.osm', /town.osm: expected GPS traces/],
+  ['walk.gpx town.osm', /walk.gpx: expected a road network/],
   ['town.osm walk.gpx --profile tram', /no profile "tram"; choose from car, bus, bike, foot/],
   ['town.osm walk.gpx --threads 1.5', /threads must be a whole number/],
   ['town.osm walk.gpx --split-after soon', /--split-after.*Expected a number/],
@@ -188,8 +188,26 @@ describe('in the demo town', () => {
         .at(-1),
     );
     expect(mean).toBeGreaterThan(0.98);
-    expect(demo.stdout).toContain(`Route accuracy: ${(100 * mean).toFixed(1)}%`);
+    expect(Math.abs(Number(/Route accuracy: ([\d.]+)%/.exec(demo.stdout)?.[1]) - 100 * mean)).toBeLessThan(
+      0.06,
+    );
     expect(read('demo/report.svg')).toContain('drive-6');
+  });
+
+  it('the demo finds its misplaced and its missing road, and nothing else', () => {
+    const changes = propertiesIn(read('demo/changes.geojson'));
+    const [, misplaced] = /\(road (\d+)\) was bent/.exec(demo.stdout) ?? [];
+    expect(changes.map(({ change, road }) => (change === 'added' ? change : road)).sort()).toEqual([
+      misplaced,
+      'added',
+    ]);
+  });
+
+  it('a correct map gets no proposal, even from poor traces', () => {
+    roadweave('simulate', 'demo/town.geojson', '-o', 'poor', '--count', '400', '--sigma', '12');
+    expect(
+      propertiesIn(roadweave('refine', 'demo/town.geojson', 'poor/traces.csv', 'dense/traces.csv').stdout),
+    ).toEqual([]);
   });
 
   it("the demo replaces its own files, and nobody else's", () => {

@@ -285,6 +285,13 @@ describe('what the map lacks', () => {
     expectRoute(place, fixes, 'a | offroad | b', [200, 610, 200], { within: 60 });
   });
 
+  it('comes back to a road that is drawn out of place', () => {
+    const place = scene({ south: '0,0 300,0', north: '300,417 1200,417' });
+    expectRoute(place, drive('50,0 300,0 300,400 1100,400'), 'south | offroad | north', [250, 400, 800], {
+      within: 100,
+    });
+  });
+
   it('returns the way to a yard beyond the last road', () => {
     expectRoute(
       scene({ lane: '0,0 400,0' }),

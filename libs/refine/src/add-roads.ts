@@ -1,31 +1,18 @@
 import { average } from '@roadweave/averaging';
 import { type AddedRoad, InputError } from '@roadweave/core';
-import {
-  boundsOf,
-  douglasPeucker,
-  median,
-  planarLength,
-  type PlanarLine,
-  resample,
-  reversedLine,
-} from '@roadweave/geom';
+import { boundsOf, douglasPeucker, median, type PlanarLine, reversedLine } from '@roadweave/geom';
 import { type LineEdits, positionsOf, snapped } from './line-edits.js';
-import { type OffRoadGroup, runsSameWay } from './off-road-groups.js';
+import { newPieces, SHADOW } from './new-pieces.js';
+import { LEAST_TRACES, type OffRoadGroup, runsSameWay } from './off-road-groups.js';
 import { makeJoin, type NearbyRoad, Surroundings } from './surroundings.js';
 
 /** Gives the roads, as repaired so far, within a square round a place. */
 export type RoadsNear = (lon: number, lat: number, radiusMetres: number) => NearbyRoad[];
 
-const LEAST_TRACES = 3;
 /** Passes that scatter more than this cross a yard, or suffer from poor reception; they show no road. */
 const MOST_SPREAD_METRES = 12;
-/** A line this near to a road is that road. */
-const SAME_ROAD_METRES = 12;
-/** A new road must get this far from all others somewhere, and be this long. */
-const DISTINCT = { awayMetres: 28, lengthMetres: 25 };
 /** An end that is further than this from every road is a dead end. */
 const JOINING_METRES = 35;
-const STEP_METRES = 4;
 const SIMPLIFYING_METRES = 2;
 /** A road is one-way if at least this many passes went one way, and at most this share the other. */
 const ONE_WAY = { passes: 5, otherShare: 0.05 };
@@ -39,7 +26,7 @@ export function addRoads(
 ): AddedRoad[] {
   const added: AddedRoad[] = [];
   for (const group of groups) {
-    const averaged = group.traces >= LEAST_TRACES && averageOf(group);
+    const averaged = averageOf(group);
     if (!averaged) continue;
     const { frame } = group;
     const { line, ...support } = averaged;
@@ -47,14 +34,14 @@ export function addRoads(
     const mapped = roadsNear(
       frame.lon(minX + width / 2),
       frame.lat(minY + height / 2),
-      extent / 2 + 2 * JOINING_METRES,
+      extent / 2 + SHADOW.metres,
     );
     const earlier = added
       .filter(({ lonLats }) => comesNear(frame.toMetres(lonLats), line))
-      .map(({ road, lonLats }) => ({ id: road, lonLats }));
+      .map(({ road, lonLats, traces }) => ({ id: road, lonLats, traces }));
     const around = new Surroundings([...mapped, ...earlier], frame);
 
-    for (const piece of piecesAwayFromRoads(line, around)) {
+    for (const piece of newPieces(line, support.traces, around, group.mappedLines)) {
       const [start, end] = [0, piece.length - 2].map((at) =>
         around.joinFor(piece[at], piece[at + 1], JOINING_METRES),
       );
@@ -110,22 +97,5 @@ function averageOf({
 
 function comesNear(a: PlanarLine, b: PlanarLine): boolean {
   const [one, other, both] = [[a], [b], [a, b]].map(boundsOf);
-  return both.extent <= one.extent + other.extent + 2 * JOINING_METRES;
-}
-
-/** The stretches of a line that no road covers yet. */
-function piecesAwayFromRoads(line: PlanarLine, around: Surroundings): PlanarLine[] {
-  const points = resample(line, Math.ceil(planarLength(line) / STEP_METRES) + 1);
-  const pieces: PlanarLine[] = [];
-  let [first, furthestMetres] = [0, 0];
-  for (let at = 0; at <= points.length; at += 2) {
-    const metres = at < points.length ? around.metresToRoad(points[at], points[at + 1]) : 0;
-    furthestMetres = Math.max(furthestMetres, metres);
-    if (metres > SAME_ROAD_METRES) continue;
-    const piece = points.slice(first, at);
-    if (furthestMetres >= DISTINCT.awayMetres && planarLength(piece) >= DISTINCT.lengthMetres)
-      pieces.push(piece);
-    [first, furthestMetres] = [at + 2, 0];
-  }
-  return pieces;
+  return both.extent <= one.extent + other.extent + SHADOW.metres;
 }

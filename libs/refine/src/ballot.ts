@@ -15,6 +15,8 @@ export interface Measurement {
 /** Offsets are counted in bins, so memory does not grow with the number of traces. */
 const BIN_METRES = 1.5;
 const BIN_COUNT = 64;
+/** After each knot's bins comes one for the traces that were on another road. */
+const SLOTS_PER_KNOT = BIN_COUNT + 1;
 const MOST_IN_A_BIN = 2 ** 16 - 1;
 const LEAST_VOTES = 3;
 /** The interquartile range of a normal distribution, in standard deviations. */
@@ -33,18 +35,20 @@ export class Ballot {
     const { graph } = this;
     const directions = new Set<number>();
     edges.forEach((edge, vote) => {
-      directions.add(2 * graph.roadOf(edge) + Number(isBackward(edge)));
+      const strayed = Number.isNaN(offsetsMetres[vote]);
+      if (!strayed) directions.add(2 * graph.roadOf(edge) + Number(isBackward(edge)));
       let bins = this.binsOfEdge.get(edge);
       if (!bins)
         this.binsOfEdge.set(
           edge,
-          (bins = new Uint16Array(BIN_COUNT * (spanCountOf(graph, linkOf(edge)) + 1))),
+          (bins = new Uint16Array(SLOTS_PER_KNOT * (spanCountOf(graph, linkOf(edge)) + 1))),
         );
       const bin = Math.min(
         BIN_COUNT - 1,
         Math.max(0, Math.floor(offsetsMetres[vote] / BIN_METRES + BIN_COUNT / 2)),
       );
-      if (bins[BIN_COUNT * knots[vote] + bin] < MOST_IN_A_BIN) bins[BIN_COUNT * knots[vote] + bin]++;
+      const slot = SLOTS_PER_KNOT * knots[vote] + (strayed ? BIN_COUNT : bin);
+      if (bins[slot] < MOST_IN_A_BIN) bins[slot]++;
     });
     for (const direction of directions) {
       this.tracesByDirection.set(direction, (this.tracesByDirection.get(direction) ?? 0) + 1);
@@ -88,10 +92,11 @@ export class Ballot {
   measureEdge(edge: number, knot: number): Measurement | undefined {
     const bins = this.binsOfEdge.get(edge);
     if (!bins) return undefined;
-    const first = BIN_COUNT * knot;
+    const first = SLOTS_PER_KNOT * knot;
     let votes = 0;
     for (let bin = 0; bin < BIN_COUNT; bin++) votes += bins[first + bin];
-    if (votes < LEAST_VOTES) return undefined;
+    // If most were on another road, the rest are only those of them that erred towards this one.
+    if (votes < Math.max(LEAST_VOTES, bins[first + BIN_COUNT])) return undefined;
 
     const offsetAt = (share: number): number => {
       let [bin, rank] = [0, share * votes];

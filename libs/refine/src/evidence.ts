@@ -3,10 +3,14 @@ import { LocalProjection, norm, RADIANS_PER_DEGREE } from '@roadweave/geom';
 import { inDrivingOrder } from '@roadweave/matcher';
 import { EdgeFlag, isBackward, linkOf, type RoadGraph } from '@roadweave/roadgraph';
 import { spanMetresOf } from './knots.js';
+import { findStrays } from './strays.js';
 
 /** What one trace says about the map. Threads can pass it to each other. */
 export interface Evidence {
-  /** One vote for each knot of each edge that the trace passed, however often and however slowly. */
+  /**
+   * One vote for each knot of each edge that the trace passed, however often and however slowly.
+   * The offset is `NaN` where the trace was matched to the edge but seems to have been on another road.
+   */
   votes: { edges: Int32Array; knots: Int32Array; offsetsMetres: Float32Array };
   /** The lines, in degrees, that it drove off the roads. */
   offRoad: Float64Array[];
@@ -22,9 +26,11 @@ const LEAST_ALIGNMENT = Math.cos(30 * RADIANS_PER_DEGREE);
 const KNOTS_PER_EDGE = 2 ** 20;
 
 /** Cuts a matched trace into what it says about each road. The match must have its `fixes`. */
-export function evidenceOf(graph: RoadGraph, trace: Trace, { fixes, parts }: TraceMatch): Evidence {
-  const { edges, edgeMetres, lons, lats } = fixes as SnappedFixes;
-  const order = inDrivingOrder(trace);
+export function evidenceOf(graph: RoadGraph, trace: Trace, match: TraceMatch): Evidence {
+  const { edges, edgeMetres, lons, lats } = match.fixes as SnappedFixes;
+  // A trace from another region is off no road of this map.
+  const order = match.parts[0].kind === 'unmatched' ? new Uint32Array() : inDrivingOrder(trace);
+  const { lines, strayed } = findStrays(trace, match, order);
   const sums = new Map<number, { metres: number; count: number }>();
   order.forEach((fix, point) => {
     const edge = edges[fix];
@@ -42,7 +48,7 @@ export function evidenceOf(graph: RoadGraph, trace: Trace, { fixes, parts }: Tra
     const knot = Math.round(graph.alongLink(edge, edgeMetres[fix]) / spanMetresOf(graph, linkOf(edge)));
     const key = edge * KNOTS_PER_EDGE + knot;
     const sum = sums.get(key) ?? { metres: 0, count: 0 };
-    sum.metres += isBackward(edge) ? -rightMetres : rightMetres;
+    sum.metres += strayed[point] ? NaN : isBackward(edge) ? -rightMetres : rightMetres;
     sum.count++;
     sums.set(key, sum);
   });
@@ -58,7 +64,7 @@ export function evidenceOf(graph: RoadGraph, trace: Trace, { fixes, parts }: Tra
     votes.knots[vote] = key % KNOTS_PER_EDGE;
     votes.offsetsMetres[vote++] = metres / count;
   }
-  return { votes, offRoad: parts.filter(({ kind }) => kind === 'offroad').map(({ lonLats }) => lonLats) };
+  return { votes, offRoad: lines };
 }
 
 /** The cosine between the road and the vehicle's step to or from a fix; `NaN` if it hardly moved on that side. */

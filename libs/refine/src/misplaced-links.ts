@@ -1,11 +1,21 @@
+import { median } from '@roadweave/geom';
 import { edgesAfter, linkOf, type RoadGraph } from '@roadweave/roadgraph';
 import type { Ballot } from './ballot.js';
 import { type SurveyedLink, varianceOf } from './displacement.js';
 
-/** What it takes to call a link misplaced. A lane's own offset from the centre line is allowed for. */
-const CLEAR = { metres: 7, laneMetres: 3, spreads: 1.5, standardErrors: 4, knots: 2, traces: 5 };
-/** A link next to a misplaced one moves too if it is off by this much, so that the repair fades out. */
-const FADING_METRES = 3;
+/** How far off a link must be, at two knots in a row: in metres, and in units of its own doubt. */
+interface Standard {
+  metres: number;
+  spreads: number;
+  standardErrors: number;
+}
+
+const CLEAR: Standard = { metres: 7, spreads: 1.5, standardErrors: 4 };
+/** Next to a misplaced link less will do, so that a repair fades out instead of ending in a step. */
+const LIKELY: Standard = { metres: 3, spreads: 0.75, standardErrors: 2 };
+const LEAST_TRACES = 8;
+/** Where only one direction was driven, this much of the offset may be its lane's. */
+const LANE_METRES = 4;
 
 /** Picks the links whose offset is clear, and their neighbours for as long as the offset lasts. */
 export function findMisplaced(
@@ -13,45 +23,35 @@ export function findMisplaced(
   ballot: Ballot,
   surveyed: readonly SurveyedLink[],
 ): SurveyedLink[] {
-  const driven = surveyed.filter(({ link }) => ballot.tracesOn(graph.roadOf(2 * link)) >= CLEAR.traces);
+  const driven = surveyed.filter(({ link }) => ballot.tracesOn(graph.roadOf(2 * link)) >= LEAST_TRACES);
   const byLink = new Map(driven.map((one) => [one.link, one]));
   const neighboursOf = ({ link }: SurveyedLink): SurveyedLink[] =>
     [2 * link, 2 * link + 1]
       .flatMap((edge) => edgesAfter(graph.arrays, edge))
       .flatMap((edge) => byLink.get(linkOf(edge)) ?? []);
 
-  const misplaced = new Set(driven.filter(isClearlyOff));
+  const misplaced = new Set(driven.filter((one) => isOff(one, CLEAR)));
   // A set's iterator also visits what is added meanwhile.
   for (const one of misplaced) {
-    for (const neighbour of neighboursOf(one))
-      if (Math.max(...sideways(neighbour).map(Math.abs)) >= FADING_METRES) misplaced.add(neighbour);
+    for (const neighbour of neighboursOf(one)) if (isOff(neighbour, LIKELY)) misplaced.add(neighbour);
   }
   return [...misplaced];
 }
 
-/** How far to the right each knot should move; 0 where nothing was measured. */
-function sideways({ knots, rights, measurements }: SurveyedLink): number[] {
-  return knots.map(({ eastMetres, northMetres }, at) =>
-    measurements[at] ? eastMetres * rights[at][0] + northMetres * rights[at][1] : 0,
-  );
-}
-
-/** Whether several knots in a row are off to one side, each by more than chance, a lane or poor reception explains. */
-function isClearlyOff(surveyed: SurveyedLink): boolean {
-  const fitted = sideways(surveyed);
-  const sides = surveyed.measurements.map((measurement, at) => {
+/** Whether a link is off to one side by more than chance, a lane or poor reception explains. */
+function isOff({ knots, rights, measurements }: SurveyedLink, standard: Standard): boolean {
+  const usualSpreadMetres = median(measurements.flatMap((one) => one?.spreadMetres ?? []));
+  const sides = measurements.map((measurement, at) => {
     if (!measurement) return 0;
+    const fittedMetres = knots[at].eastMetres * rights[at][0] + knots[at].northMetres * rights[at][1];
     const leastMetres = Math.max(
-      CLEAR.metres + (measurement.isOneLane ? CLEAR.laneMetres : 0),
-      CLEAR.spreads * measurement.spreadMetres,
-      CLEAR.standardErrors * Math.sqrt(varianceOf(measurement)),
+      standard.metres + (measurement.isOneLane ? LANE_METRES : 0),
+      standard.spreads * Math.max(usualSpreadMetres, measurement.spreadMetres),
+      standard.standardErrors * Math.sqrt(varianceOf(measurement)),
     );
-    return Math.abs(measurement.offsetMetres) >= leastMetres && Math.abs(fitted[at]) >= CLEAR.metres
-      ? Math.sign(fitted[at])
+    return Math.abs(measurement.offsetMetres) >= leastMetres && Math.abs(fittedMetres) >= standard.metres
+      ? Math.sign(fittedMetres)
       : 0;
   });
-  return sides.some(
-    (_, at) =>
-      Math.abs(sides.slice(at, at + CLEAR.knots).reduce((sum, side) => sum + side, 0)) === CLEAR.knots,
-  );
+  return sides.some((side, at) => side !== 0 && side === sides[at + 1]);
 }

@@ -39,10 +39,10 @@ export function moveRoads(graph: RoadGraph, ballot: Ballot, edits: LineEdits): M
   for (const [road, metres] of spreads)
     moves.set(road, { road, traces: ballot.tracesOn(road), spreadMetres: median(metres), shiftMetres: 0 });
 
-  for (const surveyed of misplaced) {
-    const { link } = surveyed;
+  const still = stillJunctions(misplaced);
+  for (const { link, knots } of misplaced) {
     const move = moves.get(graph.roadOf(2 * link)) as Move;
-    const shifts = shiftsOf(surveyed);
+    const shifts = knots.map((knot) => (still.has(knot) ? STILL : knot));
     move.shiftMetres = Math.max(move.shiftMetres, shiftLink(graph, link, shifts, edits));
     [shifts[shifts.length - 1], shifts[0]].forEach((shift, side) => {
       if (shift !== STILL)
@@ -68,9 +68,18 @@ export function moveRoads(graph: RoadGraph, ballot: Ballot, edits: LineEdits): M
   return [...moves.values()];
 }
 
-function shiftsOf({ knots }: SurveyedLink): Shift[] {
-  const isEnd = (at: number): boolean => at === 0 || at === knots.length - 1;
-  return knots.map((knot, at) => (isEnd(at) && lengthOf(knot) < LEAST_JUNCTION_METRES ? STILL : knot));
+/** The knots at junctions that need not move: the repair ends there, and has almost faded out. */
+function stillJunctions(misplaced: readonly SurveyedLink[]): Set<Knot> {
+  const linkCounts = new Map<Knot, number>();
+  for (const { knots } of misplaced) {
+    for (const end of [knots[0], knots[knots.length - 1]])
+      linkCounts.set(end, (linkCounts.get(end) ?? 0) + 1);
+  }
+  return new Set(
+    [...linkCounts.keys()].filter(
+      (end) => linkCounts.get(end) === 1 && lengthOf(end) < LEAST_JUNCTION_METRES,
+    ),
+  );
 }
 
 /** The shifts of a link's knots that fade out from those of its two nodes. */

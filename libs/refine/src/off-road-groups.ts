@@ -19,8 +19,12 @@ export interface OffRoadGroup extends BBox {
   /** How many passes ran as the first does, and how many against it. */
   counts: { along: number; against: number };
   lastTrace: number;
+  /** Roads of any kind that the map has here, in the frame's metres. */
+  mappedLines: PlanarLine[];
 }
 
+/** Fewer traces than this show no road. */
+export const LEAST_TRACES = 3;
 const SHORTEST_PASS_METRES = 40;
 /** Two passes run together if most of each is this near to the other. */
 const TOGETHER = { metres: 25, share: 0.75 };
@@ -45,9 +49,20 @@ export class OffRoadGroups {
     }
   }
 
-  /** The groups, best supported first. */
-  all(): OffRoadGroup[] {
-    return this.tree.all().sort((a, b) => b.traces - a.traces || a.lastTrace - b.lastTrace);
+  /** Tells the groups of a road on the map, which may be one that the profile cannot use. */
+  noteMapped(lonLats: ArrayLike<number>): void {
+    const { minX, minY, width, height } = boundsOf([Float64Array.from(lonLats)]);
+    for (const group of this.tree.search({ minX, minY, maxX: minX + width, maxY: minY + height })) {
+      if (group.traces >= LEAST_TRACES) group.mappedLines.push(group.frame.toMetres(lonLats));
+    }
+  }
+
+  /** The groups that enough traces support, the best first. */
+  supported(): OffRoadGroup[] {
+    return this.tree
+      .all()
+      .filter(({ traces }) => traces >= LEAST_TRACES)
+      .sort((a, b) => b.traces - a.traces || a.lastTrace - b.lastTrace);
   }
 
   private addPass(pass: PlanarLine, frame: LocalProjection): void {
@@ -84,6 +99,7 @@ export class OffRoadGroups {
       traces: 1,
       counts: { along: 1, against: 0 },
       lastTrace: this.traceCount,
+      mappedLines: [],
     });
   }
 }

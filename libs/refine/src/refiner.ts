@@ -1,4 +1,4 @@
-import type { MapChange } from '@roadweave/core';
+import type { MapChange, Road } from '@roadweave/core';
 import { lineLengthMetres } from '@roadweave/geom';
 import { EdgeFlag, lineOf, LinkIndex, type RoadGraph, wholeEdge, WholeRoads } from '@roadweave/roadgraph';
 import { addRoads, type RoadsNear } from './add-roads.js';
@@ -31,6 +31,16 @@ export class Refiner {
     this.groups.add(offRoad);
   }
 
+  /** Whether any road might be added, so that it is worth showing the whole map to {@link noteMapped}. */
+  get mayAddRoads(): boolean {
+    return this.groups.supported().length > 0;
+  }
+
+  /** After the last trace: tells of a road on the map, so that one which is closed to the profile is not added again. */
+  noteMapped({ lonLats }: Road): void {
+    this.groups.noteMapped(lonLats);
+  }
+
   propose(): Repair {
     const { graph, ballot } = this;
     const roads = new WholeRoads(graph);
@@ -39,7 +49,7 @@ export class Refiner {
     const redraw = (lonLats: ArrayLike<number>): Float64Array => joins.applyTo(shifts.applyTo(lonLats));
 
     const moves = moveRoads(graph, ballot, shifts);
-    const added = addRoads(this.groups.all(), this.shiftedRoadsNear(shifts), joins, this.idMaker());
+    const added = addRoads(this.groups.supported(), this.shiftedRoadsNear(shifts), joins, this.idMaker());
     const named = (road: number): Pick<MapChange, 'road' | 'name' | 'lonLats'> => ({
       road: graph.roadId(road),
       name: graph.roadName(road),
@@ -59,7 +69,7 @@ export class Refiner {
   }
 
   private shiftedRoadsNear(shifts: LineEdits): RoadsNear {
-    const { graph } = this;
+    const { graph, ballot } = this;
     const index = new LinkIndex(graph);
     return (lon, lat, radiusMetres) =>
       index
@@ -67,6 +77,7 @@ export class Refiner {
         .filter((link) => !(graph.arrays.edgeFlags[2 * link] & EdgeFlag.MENDED))
         .map((link) => ({
           id: graph.roadId(graph.roadOf(2 * link)),
+          traces: ballot.tracesOn(graph.roadOf(2 * link)),
           lonLats: shifts.applyTo(lineOf(graph, [wholeEdge(graph, 2 * link)])),
         }));
   }

@@ -5,6 +5,8 @@ import { type LineEdits, type Position, positionsOf, snapped } from './line-edit
 export interface NearbyRoad {
   id: string;
   lonLats: Float64Array;
+  /** How many traces drove it. */
+  traces: number;
 }
 
 /** A place on a road at which another can join it. */
@@ -32,6 +34,11 @@ export class Surroundings {
 
   metresToRoad(east: number, north: number): number {
     return this.lines.reduce((least, line) => Math.min(least, distanceToLine(line, east, north)), Infinity);
+  }
+
+  /** The lines of the roads that at least so many traces drove. */
+  busyLines(leastTraces: number): PlanarLine[] {
+    return this.lines.filter((_, at) => this.roads[at].traces >= leastTraces);
   }
 
   /** The best place within reach to join the roads at. */

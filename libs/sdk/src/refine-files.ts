@@ -1,5 +1,11 @@
 import type { MapChange } from '@roadweave/core';
-import { changeFeature, FeatureCollectionWriter, type Output, redrawNetwork } from '@roadweave/formats';
+import {
+  changeFeature,
+  FeatureCollectionWriter,
+  type Output,
+  readNetwork,
+  redrawNetwork,
+} from '@roadweave/formats';
 import { Refiner } from '@roadweave/refine';
 import { WholeRoads } from '@roadweave/roadgraph';
 import type { Feature } from 'geojson';
@@ -54,14 +60,20 @@ export async function refineFiles(
     const summary = await runBatch(opened, traceFiles, { wanted: { evidence: true } }, options, (result) =>
       result.evidence.forEach((evidence) => refiner.add(evidence)),
     );
+    // The file knows more than the graph does: every property, and the roads of other profiles.
+    const source = file === undefined || isPreparedName(file) ? new WholeRoads(graph) : file;
+    if (typeof source === 'string' && refiner.mayAddRoads) {
+      await readNetwork(source, {
+        addRoad: (road) => refiner.noteMapped(road),
+        addRestriction: () => undefined,
+      });
+    }
     const repair = refiner.propose();
 
     const isOsm = graph.arrays.vertexOsmIds.length > 0;
     await writeFeatures(proposals, (emit) =>
       repair.changes.forEach((change) => emit(changeFeature(change, isOsm))),
     );
-    // The file knows more than the graph does: every property, and the roads of other profiles.
-    const source = file === undefined || isPreparedName(file) ? new WholeRoads(graph) : file;
     if (repaired) await writeFeatures(repaired, (emit) => redrawNetwork(source, repair, emit));
     await repaired?.commit();
     await proposals.commit();

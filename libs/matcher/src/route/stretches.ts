@@ -1,5 +1,7 @@
+import { median } from '@roadweave/geom';
 import type { Drive, Span } from '../fixes/drive.js';
 import { outageTest } from '../fixes/leaps.js';
+import { sample } from '../fixes/sample.js';
 import { metresBetween } from '../fixes/unrolled-path.js';
 import type { Candidate } from '../lattice/candidate.js';
 
@@ -16,8 +18,8 @@ export interface OffRoadStretch extends Span {
 
 export type Stretch = RoadStretch | OffRoadStretch;
 
-/** Next to a stretch off the roads, a fix this far from its road has already left it. */
-const LEFT_ROAD = { metres: 10, noises: 2.5 };
+/** Next to a stretch off the roads, a fix this many standard deviations from its road has left it. */
+const VEERING_NOISES = 2.5;
 /** A stretch this short is a glimpse, not a drive. */
 const GLIMPSE = { metres: 20, points: 5 };
 
@@ -47,21 +49,18 @@ export function cutIntoStretches(history: readonly Candidate[], drive: Drive): S
 
 /** The runs of candidates that are joined by paths, without outliers, and without the ends that veer off. */
 function roadStretches(history: readonly Candidate[], drive: Drive): RoadStretch[] {
-  const runs: Candidate[][] = [];
-  let run: Candidate[] = [];
-  const hasLeft = ({ distanceMetres, observation }: Candidate): boolean =>
-    distanceMetres > Math.max(LEFT_ROAD.metres, LEFT_ROAD.noises * observation.noiseMetres);
+  const runs: { candidates: Candidate[]; leavesRoads: boolean }[] = [];
   for (const candidate of history) {
-    if (!candidate.isOnRoad) {
-      while (run.length > 0 && hasLeft(run[run.length - 1])) run.pop();
-    } else if (!candidate.path) {
-      runs.push((run = []));
-    }
-    const approaching = run.length === 0 && candidate.previous !== undefined && hasLeft(candidate);
-    if (candidate.isOnRoad && !candidate.ignoresObservation && !approaching) run.push(candidate);
+    if (candidate.isOnRoad && !candidate.path) runs.push({ candidates: [], leavesRoads: false });
+    if (runs.length === 0) continue;
+    if (!candidate.isOnRoad) runs[runs.length - 1].leavesRoads = true;
+    else if (!candidate.ignoresObservation) runs[runs.length - 1].candidates.push(candidate);
   }
 
   const stretches = runs
+    .map(({ candidates, leavesRoads }) =>
+      withoutVeering(candidates, candidates[0].previous !== undefined, leavesRoads),
+    )
     .filter((candidates) => candidates.length > 1)
     .map((candidates): RoadStretch => {
       const [first, last] = [
@@ -72,6 +71,18 @@ function roadStretches(history: readonly Candidate[], drive: Drive): RoadStretch
     });
   return stretches.filter(
     (stretch) => stretch.candidates.length === history.length || !isGlimpse(stretch, drive),
+  );
+}
+
+function withoutVeering(run: Candidate[], atStart: boolean, atEnd: boolean): Candidate[] {
+  if (!atStart && !atEnd) return run;
+  // A road that is drawn a little out of place is off all along, which is not veering.
+  const usualMetres = median(sample(0, run.length, (at) => run[at].distanceMetres));
+  const keepsToRoad = ({ distanceMetres, observation: { noiseMetres } }: Candidate): boolean =>
+    distanceMetres <= Math.max(VEERING_NOISES * noiseMetres, usualMetres + noiseMetres);
+  return run.slice(
+    atStart ? run.findIndex(keepsToRoad) : 0,
+    atEnd ? run.findLastIndex(keepsToRoad) + 1 : undefined,
   );
 }
 

@@ -1,0 +1,68 @@
+import { distanceToLine, planarLength, type PlanarLine, resample } from '@roadweave/geom';
+import type { Surroundings } from './surroundings.js';
+
+/** A line this near to a road is that road. */
+const SAME_ROAD_METRES = 12;
+const MAPPED_SHARE = 0.8;
+/** A new road must get this far from all others somewhere, and be this long. */
+const DISTINCT = { awayMetres: 28, lengthMetres: 25 };
+/** Among tall buildings a few of a road's traces run beside it, as far off as this. They are no road of their own. */
+export const SHADOW = { metres: 130, trafficFactor: 5, mostSlope: 0.5, share: 0.7 };
+const STEP_METRES = 4;
+
+/**
+ * The stretches of an averaged line that are news: not on a road, nor stray fixes from one.
+ *
+ * @param mappedLines - The map's roads of any kind, those closed to the profile included.
+ */
+export function newPieces(
+  line: PlanarLine,
+  traces: number,
+  around: Surroundings,
+  mappedLines: readonly PlanarLine[],
+): PlanarLine[] {
+  const busyLines = around.busyLines(SHADOW.trafficFactor * traces);
+  const isMapped = (metres: number): boolean => metres <= SAME_ROAD_METRES;
+  const keepsBeside = (metres: number, nextMetres: number): boolean =>
+    metres < SHADOW.metres && Math.abs(nextMetres - metres) < SHADOW.mostSlope * STEP_METRES;
+  return piecesAwayFromRoads(line, around).filter(
+    (piece) =>
+      shareOfSteps(piece, mappedLines, isMapped) < MAPPED_SHARE &&
+      shareOfSteps(piece, busyLines, keepsBeside) < SHADOW.share,
+  );
+}
+
+/** The share of a piece's steps for which some line passes a test on its distances from the step's two ends. */
+function shareOfSteps(
+  piece: PlanarLine,
+  lines: readonly PlanarLine[],
+  test: (metres: number, nextMetres: number) => boolean,
+): number {
+  let count = 0;
+  for (let at = 0; at + 2 < piece.length; at += 2) {
+    const passes = (line: PlanarLine): boolean =>
+      test(
+        distanceToLine(line, piece[at], piece[at + 1]),
+        distanceToLine(line, piece[at + 2], piece[at + 3]),
+      );
+    if (lines.some(passes)) count++;
+  }
+  return count / (piece.length / 2 - 1);
+}
+
+/** The stretches of a line that no road covers yet. */
+function piecesAwayFromRoads(line: PlanarLine, around: Surroundings): PlanarLine[] {
+  const points = resample(line, Math.ceil(planarLength(line) / STEP_METRES) + 1);
+  const pieces: PlanarLine[] = [];
+  let [first, furthestMetres] = [0, 0];
+  for (let at = 0; at <= points.length; at += 2) {
+    const metres = at < points.length ? around.metresToRoad(points[at], points[at + 1]) : 0;
+    furthestMetres = Math.max(furthestMetres, metres);
+    if (metres > SAME_ROAD_METRES) continue;
+    const piece = points.slice(first, at);
+    if (furthestMetres >= DISTINCT.awayMetres && planarLength(piece) >= DISTINCT.lengthMetres)
+      pieces.push(piece);
+    [first, furthestMetres] = [at + 2, 0];
+  }
+  return pieces;
+}

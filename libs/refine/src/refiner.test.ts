@@ -1,0 +1,193 @@
+import { describe, expect, it } from '@jest/globals';
+import type { Road, Tags, Trace } from '@roadweave/core';
+import { distanceToLine, LocalProjection, planarLength, resample, reversedLine } from '@roadweave/geom';
+import { Matcher } from '@roadweave/matcher';
+import { buildGraph } from '@roadweave/roadgraph';
+import { evidenceOf } from './evidence.js';
+import { Refiner } from './refiner.js';
+
+const FRAME = new LocalProjection(8, 50);
+const lineOf = (text: string) => Float64Array.from(text.split(/[ ,]/), Number);
+const roadOf = (id: string, line: string, tags: Tags = {}): Road => ({
+  id,
+  tags,
+  lonLats: FRAME.toDegrees(lineOf(line)),
+});
+const inMetres = (lonLats: Float64Array) =>
+  [...FRAME.toMetres(lonLats)].map((metres) => Math.round(metres) + 0);
+
+let state = 1;
+const wobble = () => (state = (state * 48271) % 2147483647) / 2147483647 - 0.5;
+
+/** Passes along a line with a fix each second and 10 m, each a few metres out as a whole and from fix to fix. */
+function passes(count: number, text: string, { back = false, errorMetres = 6 } = {}): Trace[] {
+  const line = back ? reversedLine(lineOf(text)) : lineOf(text);
+  return Array.from({ length: count }, () => {
+    const bias = [wobble(), wobble()];
+    const exact = resample(line, Math.ceil(planarLength(line) / 10) + 1);
+    const lonLats = FRAME.toDegrees(
+      exact.map((metres, at) => metres + errorMetres * bias[at % 2] + 3 * wobble()),
+    );
+    const [lons, lats] = [0, 1].map((axis) => lonLats.filter((_, at) => at % 2 === axis));
+    return { id: 'pass', lons, lats, times: lons.map((_, at) => 1e9 + at) };
+  });
+}
+const bothWays = (count: number, text: string) => [
+  ...passes(count, text),
+  ...passes(count, text, { back: true }),
+];
+
+function refine(roads: Road[], traces: Trace[]) {
+  const graph = buildGraph(roads);
+  const [matcher, refiner] = [new Matcher(graph), new Refiner(graph)];
+  for (const trace of traces) refiner.add(evidenceOf(graph, trace, matcher.match(trace, { fixes: true })));
+  for (const road of roads) refiner.noteMapped(road);
+  return refiner.propose();
+}
+
+const metresFrom = ({ lonLats }, east: number, north: number) =>
+  distanceToLine(FRAME.toMetres(lonLats), east, north);
+
+describe('a misplaced road', () => {
+  const MAP = [
+    roadOf('main', '0,0 400,0 800,0'),
+    roadOf('side', '400,0 400,200'),
+    roadOf('path', '400,0 400,-90', { highway: 'footway' }),
+  ];
+  const BOWED = '0,0 150,0 300,16 500,16 650,0 800,0';
+
+  it('moves to the centre of its two directions, however uneven their traffic', () => {
+    const { changes } = refine(MAP, [
+      ...passes(40, '0,10 800,10'),
+      ...passes(8, '0,20 800,20', { back: true }),
+    ]);
+    expect(changes[0]).toMatchObject({
+      change: 'moved',
+      road: 'main',
+      traces: 48,
+      shiftMetres: expect.closeTo(15, -0.6),
+    });
+    expect(metresFrom(changes[0], 200, 15)).toBeLessThan(1.5);
+  });
+
+  it('gets the vertices that its bends need, and stays where it was right', () => {
+    const [main] = refine(MAP, bothWays(10, BOWED)).changes;
+    expect(
+      [metresFrom(main, 100, 0), metresFrom(main, 225, 8), metresFrom(main, 350, 16)].every(
+        (metres) => metres < 2.5,
+      ),
+    ).toBe(true);
+    expect(inMetres(main.lonLats).slice(0, 2)).toEqual([0, 0]);
+  });
+
+  it('takes its junctions along, for every road that meets there', () => {
+    const { changes, redraw } = refine(MAP, bothWays(10, BOWED));
+    const junction = [...redraw(MAP[2].lonLats).subarray(0, 2)];
+    expect(changes[1]).toMatchObject({ change: 'moved', road: 'side', follows: 'main' });
+    expect(inMetres(changes[1].lonLats).slice(-2)).toEqual([400, 200]);
+    expect(FRAME.northMetres(junction[1])).toBeGreaterThan(13);
+    for (const { lonLats } of changes) expect(lonLats.join()).toContain(junction.join());
+  });
+
+  it.each([
+    ['too few traces', bothWays(3, BOWED)],
+    ['one vehicle that goes to and fro', passes(1, Array(15).fill('0,16 800,16').join(' '))],
+    [
+      'the two carriageways of one line',
+      [...passes(15, '0,-9 800,-9'), ...passes(15, '0,9 800,9', { back: true })],
+    ],
+    ['one lane of a wide road', passes(30, '0,-8 800,-8')],
+    ['poor reception', passes(30, '0,9 800,9', { errorMetres: 50 })],
+    [
+      'vehicles that park beside it',
+      passes(20, '200,14 201,14').map((trace) => ({ ...trace, times: Float64Array.of(0, 600) })),
+    ],
+  ])('is not proposed for %s', (_, traces) => {
+    expect(refine(MAP, traces).changes.filter(({ change }) => change === 'moved')).toEqual([]);
+  });
+});
+
+describe('a missing road', () => {
+  const MAP = [
+    roadOf('south', '0,0 900,0'),
+    roadOf('north', '0,300 900,300'),
+    roadOf('east', '900,0 900,300'),
+  ];
+  const ACROSS = '100,0 300,0 340,150 300,300 500,300';
+
+  it('is joined at both ends, and the roads that it joins get a vertex there', () => {
+    const { changes, redraw } = refine(MAP, bothWays(4, ACROSS));
+    expect(changes).toMatchObject([
+      { change: 'added', traces: 8, oneway: false, joins: expect.arrayContaining(['south', 'north']) },
+    ]);
+    const [{ lonLats }] = changes;
+    expect(Math.max(metresFrom({ lonLats }, 340, 150), metresFrom({ lonLats }, 320, 75))).toBeLessThan(4);
+    const joined = [MAP[0], MAP[1]].map((road) => redraw(road.lonLats).join()).join(' ');
+    for (const end of [lonLats.subarray(0, 2), lonLats.subarray(-2)]) expect(joined).toContain(end.join());
+  });
+
+  it('is drawn as it is driven, and is one-way if nobody comes back', () => {
+    expect(refine(MAP, passes(8, ACROSS, { back: true })).changes).toMatchObject([
+      { oneway: true, joins: ['north', 'south'] },
+    ]);
+  });
+
+  it('is joined at one end if it is a dead end', () => {
+    const { changes } = refine(MAP, passes(6, '100,0 300,0 300,-200 300,0 500,0'));
+    expect(changes).toMatchObject([{ change: 'added', traces: 6, oneway: false, joins: ['south'] }]);
+    expect(metresFrom(changes[0], 300, -200)).toBeLessThan(15);
+  });
+
+  it('is found where it is so short that the matcher goes round the block', () => {
+    const block = [
+      roadOf('west', '0,0 300,0'),
+      roadOf('alley', '300,0 300,42 400,42 400,0'),
+      roadOf('east', '400,0 700,0'),
+    ];
+    const { changes } = refine(block, bothWays(8, '50,0 650,0'));
+    expect(changes.map(({ change }) => change)).toEqual(['added']);
+    expect(metresFrom(changes[0], 350, 0)).toBeLessThan(3);
+  });
+
+  it.each([
+    ['two traces', MAP, bothWays(1, ACROSS)],
+    [
+      'a road that is mapped but closed',
+      [...MAP, roadOf('path', '300,0 340,150 300,300', { access: 'no' })],
+      bothWays(4, ACROSS),
+    ],
+    [
+      'a few reflections beside a busy road',
+      MAP,
+      [...bothWays(15, '0,0 900,0'), ...passes(4, '0,0 200,0 250,70 600,70 650,0 900,0')],
+    ],
+    ['passes that touch no road', MAP, bothWays(4, '200,-100 600,-100')],
+  ])('is not proposed for %s', (_, roads, traces) => {
+    expect(refine(roads, traces).changes).toEqual([]);
+  });
+});
+
+describe('a one-way', () => {
+  const MAP = [
+    roadOf('west', '0,0 200,0'),
+    roadOf('one-way', '200,0 500,0', { oneway: 'yes' }),
+    roadOf('east', '500,0 700,0'),
+  ];
+  const changesFor = (asMapped: number, against: number) =>
+    refine(MAP, [...passes(asMapped, '50,0 650,0'), ...passes(against, '50,0 650,0', { back: true })])
+      .changes;
+
+  it('is opened if it is regularly driven both ways', () => {
+    expect(changesFor(9, 6)).toMatchObject([
+      { change: 'direction', road: 'one-way', traces: 6, tracesAsMapped: 9, oneway: 'no' },
+    ]);
+  });
+
+  it('is turned round if it is only ever driven the other way', () => {
+    expect(changesFor(0, 12)).toMatchObject([{ change: 'direction', oneway: '-1' }]);
+  });
+
+  it('is left alone if a few drivers break the rule', () => {
+    expect([...changesFor(0, 3), ...changesFor(40, 5)]).toEqual([]);
+  });
+});

@@ -1,0 +1,100 @@
+import { type SnappedFixes, type Trace, type TraceMatch } from '@roadweave/core';
+import { distanceMetres, median } from '@roadweave/geom';
+
+/** A fix this far from its route may be on another road. */
+const FAR_METRES = 15;
+/** A road is seldom drawn further out than this; fixes that are mostly beyond it are on another road. */
+const OTHER_ROAD_METRES = 30;
+/** A route that is this much longer than its far fixes' own line goes round a road that the map lacks. */
+const DETOUR = { factor: 1.2, metres: 10 };
+/** Far fixes that lead on to a stretch off the roads within this distance are its beginning. */
+const VEERING_METRES = 120;
+/** A longer step shows no line, and a shorter one only jitter. */
+const STEP_METRES = { least: 8, most: 400 };
+
+/** Where a trace left the map's roads. */
+export interface Strays {
+  /** In degrees, each from the last fix on a road to the next. */
+  lines: Float64Array[];
+  /** For each point in driving order, whether it strayed. */
+  strayed: Uint8Array;
+}
+
+/**
+ * Finds the passes off the roads. They are the matcher's own, and also those too short for it to be sure of, where
+ * it went round the block instead: one trace cannot tell that from noise, but many can.
+ */
+export function findStrays(trace: Trace, { fixes }: TraceMatch, order: Uint32Array): Strays {
+  const snapped = fixes as SnappedFixes;
+  const metresOff = (point: number): number => snapped.distancesMetres[order[point]];
+  const fixesAround = (first: number, end: number): number[] => [
+    ...order.subarray(Math.max(0, first - 1), end + 1),
+  ];
+  const strayed = Uint8Array.from(order, (fix) => Number(snapped.edges[fix] < 0));
+
+  forEachRun(
+    order.length,
+    (point) => metresOff(point) > FAR_METRES,
+    (first, end) => {
+      const [ownMetres, routeMetres] = [trace, snapped].map((positions) =>
+        lengthOf(fixesAround(first, end), positions),
+      );
+      const veers = (strayed[first - 1] || strayed[end]) && ownMetres < VEERING_METRES;
+      const detours = routeMetres > DETOUR.factor * ownMetres + DETOUR.metres;
+      const usualMetres = median(Array.from({ length: end - first }, (_, at) => metresOff(first + at)));
+      if (veers || detours || usualMetres > OTHER_ROAD_METRES) strayed.fill(1, first, end);
+    },
+  );
+
+  const lines: Float64Array[] = [];
+  forEachRun(
+    order.length,
+    (point) => strayed[point] === 1,
+    (first, end) => {
+      for (const line of unbrokenLines(spaced(fixesAround(first, end), trace), trace)) lines.push(line);
+    },
+  );
+  return { lines, strayed };
+}
+
+function forEachRun(
+  count: number,
+  holds: (point: number) => boolean,
+  visit: (first: number, end: number) => void,
+): void {
+  for (let first = 0, end = 0; first < count; first = ++end) {
+    while (end < count && holds(end)) end++;
+    if (end > first) visit(first, end);
+  }
+}
+
+type Positions = Pick<Trace, 'lons' | 'lats'>;
+
+function metresBetween({ lons, lats }: Positions, from: number, to: number): number {
+  return distanceMetres(lons[from], lats[from], lons[to], lats[to]);
+}
+
+function lengthOf(fixes: readonly number[], positions: Positions): number {
+  const kept = spaced(
+    fixes.filter((fix) => !Number.isNaN(positions.lons[fix])),
+    positions,
+  );
+  return kept.reduce((sum, fix, at) => sum + (at && metresBetween(positions, kept[at - 1], fix)), 0);
+}
+
+function spaced(fixes: readonly number[], positions: Positions): number[] {
+  const kept = [fixes[0]];
+  for (const fix of fixes)
+    if (metresBetween(positions, kept[kept.length - 1], fix) >= STEP_METRES.least) kept.push(fix);
+  return kept;
+}
+
+function unbrokenLines(fixes: readonly number[], positions: Positions): Float64Array[] {
+  const lines: number[][] = [];
+  fixes.forEach((fix, at) => {
+    if (at === 0 || metresBetween(positions, fixes[at - 1], fix) > STEP_METRES.most) lines.push([]);
+    lines[lines.length - 1].push(positions.lons[fix], positions.lats[fix]);
+  });
+  // Two fixes show where a vehicle was, but not that a road runs between them.
+  return lines.filter((line) => line.length > 4).map((line) => Float64Array.from(line));
+}
