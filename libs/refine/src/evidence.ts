@@ -11,7 +11,7 @@ export interface Evidence {
    * One vote for each knot of each edge that the trace passed, however often and however slowly.
    * The offset is `NaN` where the trace was matched to the edge but seems to have been on another road.
    */
-  votes: { edges: Int32Array; knots: Int32Array; offsetsMetres: Float32Array };
+  votes: { edges: number[]; knots: number[]; offsetsMetres: number[] };
   /** The lines, in degrees, that it drove off the roads. */
   offRoad: Float64Array[];
 }
@@ -31,40 +31,41 @@ export function evidenceOf(graph: RoadGraph, trace: Trace, match: TraceMatch): E
   // A trace from another region is off no road of this map.
   const order = match.parts[0].kind === 'unmatched' ? new Uint32Array() : inDrivingOrder(trace);
   const { lines, strayed } = findStrays(trace, match, order);
-  const sums = new Map<number, { metres: number; count: number }>();
-  order.forEach((fix, point) => {
+  const votes: Evidence['votes'] = { edges: [], knots: [], offsetsMetres: [] };
+  const voted = new Set<number>();
+
+  for (let point = 0; point < order.length; point++) {
+    const fix = order[point];
     const edge = edges[fix];
-    if (edge < 0 || graph.arrays.edgeFlags[edge] & EdgeFlag.MENDED) return;
+    if (edge < 0 || graph.arrays.edgeFlags[edge] & EdgeFlag.MENDED) continue;
+    const knot = Math.round(graph.alongLink(edge, edgeMetres[fix]) / spanMetresOf(graph, linkOf(edge)));
+    if (voted.has(edge * KNOTS_PER_EDGE + knot)) continue;
+
     const radians = graph.bearingAt(edge, edgeMetres[fix]) * RADIANS_PER_DEGREE;
-    const [forwardEast, forwardNorth] = [Math.sin(radians), Math.cos(radians)];
-    const frame = new LocalProjection(trace.lons[fix], trace.lats[fix]);
-    const [before, after] = [-1, 1].map((side) =>
-      alignmentOf(trace, order, point, side, frame, forwardEast, forwardNorth),
-    );
-    if (!(Math.min(before, after) > 0 && Math.max(before, after) > LEAST_ALIGNMENT)) return;
+    const road = {
+      frame: new LocalProjection(trace.lons[fix], trace.lats[fix]),
+      east: Math.sin(radians),
+      north: Math.cos(radians),
+    };
+    const before = alignmentOf(trace, order, point, -1, road);
+    const after = alignmentOf(trace, order, point, 1, road);
+    if (!(Math.min(before, after) > 0 && Math.max(before, after) > LEAST_ALIGNMENT)) continue;
 
     const rightMetres =
-      frame.northMetres(lats[fix]) * forwardEast - frame.eastMetres(lons[fix]) * forwardNorth;
-    const knot = Math.round(graph.alongLink(edge, edgeMetres[fix]) / spanMetresOf(graph, linkOf(edge)));
-    const key = edge * KNOTS_PER_EDGE + knot;
-    const sum = sums.get(key) ?? { metres: 0, count: 0 };
-    sum.metres += strayed[point] ? NaN : isBackward(edge) ? -rightMetres : rightMetres;
-    sum.count++;
-    sums.set(key, sum);
-  });
-
-  const votes = {
-    edges: new Int32Array(sums.size),
-    knots: new Int32Array(sums.size),
-    offsetsMetres: new Float32Array(sums.size),
-  };
-  let vote = 0;
-  for (const [key, { metres, count }] of sums) {
-    votes.edges[vote] = Math.floor(key / KNOTS_PER_EDGE);
-    votes.knots[vote] = key % KNOTS_PER_EDGE;
-    votes.offsetsMetres[vote++] = metres / count;
+      road.frame.northMetres(lats[fix]) * road.east - road.frame.eastMetres(lons[fix]) * road.north;
+    voted.add(edge * KNOTS_PER_EDGE + knot);
+    votes.edges.push(edge);
+    votes.knots.push(knot);
+    votes.offsetsMetres.push(strayed[point] ? NaN : isBackward(edge) ? -rightMetres : rightMetres);
   }
   return { votes, offRoad: lines };
+}
+
+/** The direction of a road, in a frame whose origin is a fix beside it. */
+interface Course {
+  frame: LocalProjection;
+  east: number;
+  north: number;
 }
 
 /** The cosine between the road and the vehicle's step to or from a fix; `NaN` if it hardly moved on that side. */
@@ -73,18 +74,16 @@ function alignmentOf(
   order: Uint32Array,
   point: number,
   side: number,
-  frame: LocalProjection,
-  forwardEast: number,
-  forwardNorth: number,
+  road: Course,
 ): number {
-  for (let steps = 1; steps <= MOST_STEP_FIXES; steps++) {
-    const other = order[point + side * steps];
-    if (other === undefined) break;
-    const [east, north] = [frame.eastMetres(lons[other]), frame.northMetres(lats[other])];
+  for (let other = point + side; Math.abs(other - point) <= MOST_STEP_FIXES; other += side) {
+    if (other < 0 || other >= order.length) break;
+    const east = road.frame.eastMetres(lons[order[other]]);
+    const north = road.frame.northMetres(lats[order[other]]);
     const metres = norm(east, north);
     if (metres < LEAST_STEP_METRES) continue;
-    const tooSlow = metres < LEAST_METRES_PER_SECOND * Math.abs(times[other] - times[order[point]]);
-    return tooSlow ? NaN : (side * (east * forwardEast + north * forwardNorth)) / metres;
+    const tooSlow = metres < LEAST_METRES_PER_SECOND * Math.abs(times[order[other]] - times[order[point]]);
+    return tooSlow ? NaN : (side * (east * road.east + north * road.north)) / metres;
   }
   return NaN;
 }

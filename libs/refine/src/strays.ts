@@ -30,7 +30,7 @@ export function findStrays(trace: Trace, { fixes }: TraceMatch, order: Uint32Arr
   const fixesAround = (first: number, end: number): number[] => [
     ...order.subarray(Math.max(0, first - 1), end + 1),
   ];
-  const strayed = Uint8Array.from(order, (fix) => Number(snapped.edges[fix] < 0));
+  const strayed = new Uint8Array(order.length).map((_, point) => Number(snapped.edges[order[point]] < 0));
 
   forEachRun(
     order.length,

@@ -120,7 +120,8 @@ export class RoadGraph {
   /** The direction of travel `metres` along an edge, in degrees clockwise from north. */
   bearingAt(edge: number, metres: number): number {
     const start = this.segmentAt(edge, metres);
-    const [from, to] = isBackward(edge) ? [start + 1, start] : [start, start + 1];
+    const from = isBackward(edge) ? start + 1 : start;
+    const to = isBackward(edge) ? start : start + 1;
     return bearingDegrees(this.vertexLon(from), this.vertexLat(from), this.vertexLon(to), this.vertexLat(to));
   }
 

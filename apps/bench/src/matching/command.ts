@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
 import { accuracyTable } from './accuracy.js';
-import { withDataSet } from './data-set.js';
+import { SET_HELP, withDataSet } from './data-set.js';
 import { drawSample } from './draw.js';
 import { fitAndWrite } from './fit.js';
 import { speedTables } from './speed.js';
-
-const SET_HELP = 'a folder with network.geojson, traces.csv and truth.geojson (default: a generated set)';
 
 export function addMatchingCommands(program: Command): void {
   program

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { InputError, type Trace } from '@roadweave/core';
 import { readTraces, writeWhole } from '@roadweave/formats';
 import { roadsToGeoJson } from '@roadweave/roadgraph';
-import { generateTown } from '@roadweave/simulate';
+import { type DriveOptions, generateTown, type TownOptions } from '@roadweave/simulate';
 import { openNetwork, simulateFiles } from 'roadweave';
 
 /** The files of a set in the uniform layout. */
@@ -17,8 +17,11 @@ export interface DataSet {
   truth?: string;
 }
 
+export const SET_HELP =
+  'a folder with network.geojson, traces.csv and truth.geojson (default: a generated set)';
+
 /** Unlike any town or seed that the weights are fitted on. */
-const GENERATED = {
+const GENERATED: { town: TownOptions; drives: DriveOptions } = {
   town: { seed: 77, blocks: 45, blockMetres: 160, irregularity: 0.6, motorways: true },
   drives: { seed: 77, count: 300, periodSeconds: 1, sigmaMetres: 4 },
 };
@@ -27,13 +30,14 @@ const GENERATED = {
 export async function withDataSet<Result>(
   folder: string | undefined,
   use: (set: DataSet, scratch: string) => Promise<Result>,
+  generated = GENERATED,
 ): Promise<Result> {
   const scratch = await mkdtemp(join(tmpdir(), 'roadweave-bench-'));
   try {
     if (folder === undefined) {
       const network = join(scratch, 'network.geojson');
-      await writeWhole(network, JSON.stringify(roadsToGeoJson(generateTown(GENERATED.town))));
-      await simulateFiles(await openNetwork(network), scratch, GENERATED.drives);
+      await writeWhole(network, JSON.stringify(roadsToGeoJson(generateTown(generated.town))));
+      await simulateFiles(await openNetwork(network), scratch, generated.drives);
     }
     return await use(findFiles(folder ?? scratch), scratch);
   } finally {

@@ -5,12 +5,12 @@ import { TRACES_TABLE, writeWhole } from '@roadweave/formats';
 import { degrade, Random } from '@roadweave/simulate';
 import { matchFiles, type MatchFilesOptions, openNetwork, prepareNetwork } from 'roadweave';
 import { section } from '../figures.js';
+import { bestSeconds } from '../timing.js';
 import { nameOf } from './accuracy.js';
 import { type DataSet, tracesOf } from './data-set.js';
 
 /** A set is repeated, each time with a metre of fresh noise, until it has this many fixes. */
 const LEAST_FIXES = 500_000;
-const RUNS = 3;
 
 /** The time to prepare and open a set's network, and fixes per second from CSV to GeoJSON. */
 export async function speedTables(set: DataSet, scratch: string): Promise<string> {
@@ -62,14 +62,4 @@ async function writeCopies(path: string, traces: readonly Trace[], periodSeconds
   }
   await writeWhole(path, pieces);
   return fixCount;
-}
-
-async function bestSeconds(work: () => Promise<unknown>): Promise<number> {
-  let leastMs = Infinity;
-  for (let run = 0; run < RUNS; run++) {
-    const startMs = performance.now();
-    await work();
-    leastMs = Math.min(leastMs, performance.now() - startMs);
-  }
-  return leastMs / 1000;
 }

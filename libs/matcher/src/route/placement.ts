@@ -5,6 +5,7 @@ import { lengthOf, type Route } from './route.js';
 
 /** A fix may lie this far outside the kept fixes around it, since those are noisy too. */
 const OVERHANG_METRES = 15;
+const SAME_PLACE_METRES = 0.01;
 
 /** Places the fixes that thinning left out on the route that the others chose. */
 export class Placer {
@@ -24,10 +25,9 @@ export class Placer {
     for (let station = 0; station < stationPoints.length; station++) {
       placesMetres[stationPoints[station] - first] = stationsMetres[station];
       for (let point = stationPoints[station] + 1; point < stationPoints[station + 1]; point++) {
-        const [lon, lat] = [trace.lons[fixes[point]], trace.lats[fixes[point]]];
         placesMetres[point - first] = this.place(
-          lon,
-          lat,
+          trace.lons[fixes[point]],
+          trace.lats[fixes[point]],
           route,
           stationsMetres[station],
           stationsMetres[station + 1],
@@ -43,7 +43,8 @@ export class Placer {
     const { pieces, pieceStartsMetres } = route;
     const lowMetres = Math.max(0, fromMetres - OVERHANG_METRES);
     const highMetres = Math.min(lengthOf(route), toMetres + OVERHANG_METRES);
-    let [leastCost, bestMetres] = [Infinity, fromMetres];
+    let leastCost = Infinity;
+    let bestMetres = fromMetres;
     probe.moveTo(lon, lat);
     for (
       let at = pieceAt(route, lowMetres);
@@ -60,13 +61,16 @@ export class Placer {
         Math.max(lowMetres, pieceStartsMetres[at], nearestMetres),
       );
       let cost = norm(probe.eastMetres, probe.northMetres);
-      if (metres !== nearestMetres) {
+      if (cost >= leastCost) continue;
+      if (Math.abs(metres - nearestMetres) > SAME_PLACE_METRES) {
         graph.locate(edge, metres - edgeStartMetres, lonLat);
         cost = distanceMetres(lon, lat, lonLat[0], lonLat[1]);
       }
       // Round a U-turn both ways are equally near, and the one between the stations is meant.
       if (metres < fromMetres || metres > toMetres) cost += 0.1;
-      if (cost < leastCost) [leastCost, bestMetres] = [cost, metres];
+      if (cost >= leastCost) continue;
+      leastCost = cost;
+      bestMetres = metres;
     }
     return bestMetres;
   }

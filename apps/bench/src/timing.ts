@@ -1,0 +1,12 @@
+const RUNS = 3;
+
+/** The shortest of a few runs, which is the one least disturbed by the rest of the machine. */
+export async function bestSeconds(work: () => Promise<unknown>): Promise<number> {
+  let leastMs = Infinity;
+  for (let run = 0; run < RUNS; run++) {
+    const startMs = performance.now();
+    await work();
+    leastMs = Math.min(leastMs, performance.now() - startMs);
+  }
+  return leastMs / 1000;
+}
