@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { InputError } from '@roadweave/core';
 import { readTraces } from '@roadweave/formats';
 import { checkRange } from '../check-options.js';
@@ -59,6 +60,8 @@ export async function runBatch(
       threadCount,
     )) {
       await consume(result);
+      // On one thread nothing else may wait for the event loop, and Ctrl-C would go unheard.
+      await setImmediate();
       addSummary(summary, result.summary);
       onProgress?.({ stage: 'matching', fixes: summary.fixes, totalFixes: fixCount });
     }
