@@ -328,6 +328,18 @@ describe('silences and jumps', () => {
     expectRoute(place, moved(fixes, 18, 3, [0, 30]), 'west tunnel east (gap)', [2013]);
   });
 
+  it('takes a loop ramp that no fix fell on, because a bridge is no junction', () => {
+    const loop = '70,0 120,-15 150,-60 140,-120 90,-150 30,-130 0,-70';
+    const place = scene({
+      under: '-600,0 70,0 400,0',
+      ramp: [loop, { ...ONE_WAY, highway: 'primary_link', maxspeed: '40' }],
+      over: '0,-400 0,-70 0,600',
+    });
+    const fixes = drive(`-500,0 ${loop} 0,500`, { metresPerSecond: 15, periodSeconds: 5 });
+    const seen = fixes.filter(({ at: [east, north] }) => east < -40 || north > 60);
+    expectRoute(place, seen, 'under ramp over (gap)', [1494]);
+  });
+
   const joined = scene({ here: '0,0 1000,0', between: '1000,0 8000,0', there: '8000,0 9000,0' });
   const later = (fixes: Fix[], seconds: number) => fixes.map((fix) => ({ ...fix, time: fix.time + seconds }));
 

@@ -5,6 +5,8 @@ import type { StepCosts } from './step-costs.js';
 
 /** Candidates that cost this many nats more than the best are dropped. */
 const BEAM_NATS = 14;
+/** Paths outnumber candidates, so their beam is narrower. A poor fit widens it: the right road may be yet to come. */
+const PATH_BEAM_NATS = 6.5;
 /** At most this many candidates on roads survive a step. */
 const MOST_SURVIVORS = 12;
 const CAPACITY = 256;
@@ -29,6 +31,8 @@ export class Place {
 export class Arrivals {
   /** The cost beyond which nothing can survive this step. */
   bound = NaN;
+  /** The cost beyond which a path is not worth following. */
+  pathBound = NaN;
   /** The distance beyond which a road need not be offered. */
   reachMetres = NaN;
 
@@ -52,6 +56,7 @@ export class Arrivals {
     this.observation = observation;
     this.count = 0;
     this.bound = fallbackCost + BEAM_NATS;
+    this.pathBound = fallbackCost + PATH_BEAM_NATS;
     this.reachMetres = Math.max(REACH.metres, REACH.noises * observation.noiseMetres);
   }
 
@@ -60,7 +65,8 @@ export class Arrivals {
     const { observation, graph, costs } = this;
     const squareMetres = place.eastMetres ** 2 + place.northMetres ** 2;
     if (place.pathCost >= this.bound || squareMetres > this.reachMetres ** 2) return;
-    let cost = place.pathCost + costs.distance(squareMetres);
+    const misfit = costs.distance(squareMetres);
+    let cost = place.pathCost + misfit;
     if (observation.headingDegrees >= 0) {
       cost += costs.heading(
         graph.bearingAt(graph.edgeOfState(place.state), place.alongMetres) - observation.headingDegrees,
@@ -77,6 +83,7 @@ export class Arrivals {
     this.alongMetres[slot] = place.alongMetres;
     this.eastMetres[slot] = place.eastMetres;
     this.northMetres[slot] = place.northMetres;
+    this.pathBound = Math.min(this.pathBound, cost + Math.min(BEAM_NATS, PATH_BEAM_NATS + misfit));
     if (cost + BEAM_NATS < this.bound) {
       this.bound = cost + BEAM_NATS;
       const rivalReachMetres =

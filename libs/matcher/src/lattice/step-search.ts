@@ -11,8 +11,6 @@ import { metresApart, type StepCosts } from './step-costs.js';
 
 /** Noise makes a step look longer than it was, as if it had taken this much more time for each metre of noise. */
 const SLACK_SECONDS_PER_NOISE_METRE = 0.2;
-/** Paths outnumber candidates and have yet to pay for their fix, so their beam is narrower by this much. */
-const UNPAID_NATS = 7;
 /** Lengths on the graph and distances from a probe agree to better than this. */
 const PROJECTION_TOLERANCE = 1.01;
 
@@ -74,7 +72,7 @@ export class StepSearch {
       this.setOff(origin, false);
     }
     for (let origin = 0; origin < origins.length; origin++) this.setOff(origin, true);
-    while (queue.length > 0 && (queue.peekValue() as number) < arrivals.bound - UNPAID_NATS) {
+    while (queue.length > 0 && (queue.peekValue() as number) < arrivals.pathBound) {
       const label = queue.pop() as number;
       if (!labels.isSuperseded(label)) this.branch(label);
     }
@@ -147,11 +145,10 @@ export class StepSearch {
 
     for (let exit = first; exit < end && labels.count < MOST_LABELS; exit++) {
       const edge = exits[exit];
-      const limit = arrivals.bound - UNPAID_NATS;
       let cost = nodeCost + edgeCosts.entry(lastEdge, edge);
       if (edge === reverseOf(lastEdge)) cost += edgeCosts.uTurn(end - first === 1);
       else if (end - first > 2) cost += edgeCosts.junction(lastEdge, edge);
-      if (cost + perMetre * nodeMetres >= limit) continue;
+      if (cost + perMetre * nodeMetres >= arrivals.pathBound) continue;
 
       let state = graph.stateAfter(labels.states[parent], edge);
       if (state < 0) {
@@ -189,7 +186,7 @@ export class StepSearch {
     const headMetres = labels.headMetres[label];
     const leastCost =
       labels.costs[label] + edgeMetres * labels.costsPerMetre[label] + this.costs.perMetre * headMetres;
-    if (leastCost >= this.arrivals.bound - UNPAID_NATS) return;
+    if (leastCost >= this.arrivals.pathBound) return;
     const mostMetres = this.availableSeconds[labels.origins[label]] * TOP_METRES_PER_SECOND;
     if (labels.metres[label] + edgeMetres + headMetres <= mostMetres) this.queue.push(label, leastCost);
   }
