@@ -48,12 +48,13 @@ export class Matcher {
   match(trace: Trace, options: MatchOptions = {}): TraceMatch {
     checkColumns(trace);
     const { graph } = this;
-    const stopSeconds = options.stops ? 60 * (options.stopMinutes ?? DEFAULT_STOP_MINUTES) : Infinity;
+    const stopSeconds = 60 * (options.stopMinutes ?? DEFAULT_STOP_MINUTES);
     const pauseSeconds = 60 * (options.splitAfterMinutes ?? Infinity);
 
     const drive = readDrive(trace);
     const motion = readMotion(drive);
-    const stays = findStays(motion, Math.min(stopSeconds, pauseSeconds));
+    const stays =
+      options.stops || pauseSeconds < Infinity ? findStays(motion, Math.min(stopSeconds, pauseSeconds)) : [];
     const pauses = stays.filter(({ seconds }) => seconds >= pauseSeconds);
     const trips = cutIntoTrips(drive.seconds, pauses, pauseSeconds);
     const { readings, noiseMetres } = this.reader.read(drive, motion, trips);

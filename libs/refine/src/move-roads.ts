@@ -1,6 +1,6 @@
 import type { MovedRoad } from '@roadweave/core';
 import { LocalProjection, median, norm, significantVertices } from '@roadweave/geom';
-import { EdgeFlag, edgesAfter, linkOf, type RoadGraph } from '@roadweave/roadgraph';
+import { EdgeFlag, edgesAfter, isBackward, linkOf, type RoadGraph } from '@roadweave/roadgraph';
 import type { Ballot } from './ballot.js';
 import { type Knot, survey, type SurveyedLink } from './displacement.js';
 import { spanCountOf, spanMetresOf } from './knots.js';
@@ -22,50 +22,68 @@ const NEW_VERTEX_METRES = 2;
 
 const lengthOf = ({ eastMetres, northMetres }: Shift): number => norm(eastMetres, northMetres);
 
+/** A junction that moves, with an edge that leads to it and the move that takes it along. */
+interface MovedJunction {
+  shift: Shift;
+  edge: number;
+  leader: Move;
+}
+
 /** Moves the misplaced roads onto their traces, and the ends of the roads that join them. */
 export function moveRoads(graph: RoadGraph, ballot: Ballot, edits: LineEdits): Move[] {
+  const { edgeHead, edgeFlags } = graph.arrays;
   const misplaced = findMisplaced(graph, ballot, survey(graph, ballot));
-  const moves = new Map<number, Move>();
-  const junctions = new Map<number, { shift: Shift; edge: number; move: Move }>();
-
-  const spreads = new Map<number, number[]>();
-  for (const { link, measurements } of misplaced) {
-    const road = graph.roadOf(2 * link);
-    spreads.set(road, [
-      ...(spreads.get(road) ?? []),
-      ...measurements.flatMap((one) => one?.spreadMetres ?? []),
-    ]);
-  }
-  for (const [road, metres] of spreads)
-    moves.set(road, { road, traces: ballot.tracesOn(road), spreadMetres: median(metres), shiftMetres: 0 });
+  const moves = supportByRoad(graph, ballot, misplaced);
+  const settled = new Set<number>();
+  const shift = (link: number, shifts: readonly Shift[], move: Move): void => {
+    settled.add(link);
+    shiftLink(graph, link, shifts, edits);
+    move.shiftMetres = shifts.reduce((most, one) => Math.max(most, lengthOf(one)), move.shiftMetres);
+    if (!(edgeFlags[2 * link] & EdgeFlag.MENDED)) moves.set(move.road, move);
+  };
 
   const still = stillJunctions(misplaced);
+  const junctions = new Map<number, MovedJunction>();
   for (const { link, knots } of misplaced) {
-    const move = moves.get(graph.roadOf(2 * link)) as Move;
-    const shifts = knots.map((knot) => (still.has(knot) ? STILL : knot));
-    move.shiftMetres = Math.max(move.shiftMetres, shiftLink(graph, link, shifts, edits));
-    [shifts[shifts.length - 1], shifts[0]].forEach((shift, side) => {
-      if (shift !== STILL)
-        junctions.set(graph.arrays.edgeHead[2 * link + side], { shift, edge: 2 * link + side, move });
-    });
+    const leader = moves.get(graph.roadOf(2 * link)) as Move;
+    shift(
+      link,
+      knots.map((knot) => (still.has(knot) ? STILL : knot)),
+      leader,
+    );
+    for (const edge of [2 * link, 2 * link + 1]) {
+      const head = knots[isBackward(edge) ? 0 : knots.length - 1];
+      if (!still.has(head)) junctions.set(edgeHead[edge], { shift: head, edge, leader });
+    }
   }
 
-  const settled = new Set(misplaced.map(({ link }) => link));
-  for (const { edge, move: leader } of junctions.values()) {
+  const shiftAtHead = (edge: number): Shift => junctions.get(edgeHead[edge])?.shift ?? STILL;
+  for (const { edge, leader } of junctions.values()) {
     for (const link of edgesAfter(graph.arrays, edge).map(linkOf)) {
       if (settled.has(link)) continue;
-      settled.add(link);
-      const [head, tail] = [0, 1].map(
-        (side) => junctions.get(graph.arrays.edgeHead[2 * link + side])?.shift ?? STILL,
-      );
-      const shiftMetres = shiftLink(graph, link, following(graph, link, tail, head), edits);
-      if (graph.arrays.edgeFlags[2 * link] & EdgeFlag.MENDED) continue;
       const road = graph.roadOf(2 * link);
-      const move = moves.get(road) ?? { ...leader, road, shiftMetres, follows: graph.roadId(leader.road) };
-      moves.set(road, Object.assign(move, { shiftMetres: Math.max(move.shiftMetres, shiftMetres) }));
+      const move = moves.get(road) ?? { ...leader, road, shiftMetres: 0, follows: graph.roadId(leader.road) };
+      shift(link, following(graph, link, shiftAtHead(2 * link + 1), shiftAtHead(2 * link)), move);
     }
   }
   return [...moves.values()];
+}
+
+function supportByRoad(
+  graph: RoadGraph,
+  ballot: Ballot,
+  misplaced: readonly SurveyedLink[],
+): Map<number, Move> {
+  const spreads = new Map<number, number[]>();
+  for (const { link, measurements } of misplaced) {
+    const road = graph.roadOf(2 * link);
+    spreads.set(road, measurements.flatMap((one) => one?.spreadMetres ?? []).concat(spreads.get(road) ?? []));
+  }
+  const moves = new Map<number, Move>();
+  for (const [road, metres] of spreads) {
+    moves.set(road, { road, traces: ballot.tracesOn(road), spreadMetres: median(metres), shiftMetres: 0 });
+  }
+  return moves;
 }
 
 /** The knots at junctions that need not move: the repair ends there, and has almost faded out. */
@@ -98,8 +116,8 @@ function blend(a: Shift, aShare: number, b: Shift, bShare: number): Shift {
   };
 }
 
-/** Shifts a link's vertices as its knots say, adds vertices where that bends a segment, and returns the largest shift. */
-function shiftLink(graph: RoadGraph, link: number, shifts: readonly Shift[], edits: LineEdits): number {
+/** Shifts a link's vertices as its knots say, and adds vertices where that bends a segment. */
+function shiftLink(graph: RoadGraph, link: number, shifts: readonly Shift[], edits: LineEdits): void {
   const { firstVertexOfLink, vertexAlongMetres } = graph.arrays;
   const spanMetres = spanMetresOf(graph, link);
   const positionOf = (vertex: number): Position => [graph.vertexLon(vertex), graph.vertexLat(vertex)];
@@ -128,5 +146,4 @@ function shiftLink(graph: RoadGraph, link: number, shifts: readonly Shift[], edi
     ).slice(1, -1);
     for (const bend of bends) edits.insert(positionOf(start), positionOf(start + 1), places[bend]);
   }
-  return shifts.reduce((most, shift) => Math.max(most, lengthOf(shift)), 0);
 }

@@ -1,4 +1,4 @@
-import { type SnappedFixes, type Trace, type TraceMatch } from '@roadweave/core';
+import type { SnappedFixes, Trace, TraceMatch } from '@roadweave/core';
 import { distanceMetres, median } from '@roadweave/geom';
 
 /** A fix this far from its route may be on another road. */

@@ -21,7 +21,6 @@ export function findStays(motion: Motion, leastSeconds: number): Stay[] {
   const { seconds, noiseMetres } = motion;
   const radiusMetres = Math.max(RADIUS.metres, RADIUS.noises * noiseMetres);
   const stays: Stay[] = [];
-  if (leastSeconds === Infinity) return stays;
   for (let first = 0, earliest = 0; first < seconds.length;) {
     const rough = { first, last: lastNearby(motion, first, radiusMetres) };
     first = rough.last + 1;
