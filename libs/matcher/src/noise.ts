@@ -4,8 +4,11 @@ import { MOST_NOISE_METRES, type Motion } from './fixes/motion.js';
 import type { Candidate } from './lattice/candidate.js';
 import type { NearestRoad } from './nearest-road.js';
 
-/** A second match is worth its time if the first assumed too little noise by this factor. */
-const WORTH_REMATCHING = 1.3;
+/**
+ * A second match is worth its time if the first assumed too little noise by this factor; by less if it
+ * had to leave the roads or ignore a fix.
+ */
+const WORTH_REMATCHING = { smoothly: 1.8, strained: 1.3 };
 /** This share of normal errors lies within one standard deviation. */
 const ONE_SIGMA_SHARE = 0.683;
 /** A smooth trace may drift by this much, and a rough one by more; beyond that it is not on the road at all. */
@@ -32,5 +35,8 @@ export function reviseNoiseMetres(
       : sampled(({ observation }) => nearest.metresFrom(observation.lon, observation.lat));
   const mostMetres = MOST_DRIFT.metres + MOST_DRIFT.roughnesses * roughnessMetres || MOST_NOISE_METRES;
   const revealedMetres = Math.min(MOST_NOISE_METRES, mostMetres, quantile(distances, ONE_SIGMA_SHARE));
-  return revealedMetres > WORTH_REMATCHING * noiseMetres ? revealedMetres : undefined;
+  const strained = history.some((candidate) => !candidate.isOnRoad || candidate.ignoresObservation);
+  return revealedMetres > WORTH_REMATCHING[strained ? 'strained' : 'smoothly'] * noiseMetres
+    ? revealedMetres
+    : undefined;
 }

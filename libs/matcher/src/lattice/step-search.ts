@@ -114,7 +114,8 @@ export class StepSearch {
     const from = this.origins[origin];
     const edge = turnsRound ? reverseOf(from.edge) : from.edge;
     const cost = from.cost + (turnsRound ? edgeCosts.uTurn(false) + edgeCosts.entry(from.edge, edge) : 0);
-    if (cost >= this.arrivals.bound) return;
+    // While going on explains the fix well, turning round can wait for the next one.
+    if (cost >= (turnsRound ? this.arrivals.pathBound : this.arrivals.bound)) return;
 
     const startMetres = turnsRound ? graph.edgeMetres(edge) - from.alongMetres : from.alongMetres;
     const label = labels.add(turnsRound ? edge : from.state, edge, -1, origin);
@@ -198,6 +199,8 @@ export class StepSearch {
     const origin = labels.origins[label];
     const from = this.origins[origin];
     this.placeOn(edge);
+    // The very start of an edge is the end of the one before, which has not yet committed to a turn.
+    if (place.alongMetres <= 0 && labels.parents[label] >= 0) return;
     if (labels.metres[label] + place.alongMetres < 0) {
       // A vehicle does not roll backwards: a fix that falls behind leaves it where it was.
       place.alongMetres = -labels.metres[label];
