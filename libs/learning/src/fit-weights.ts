@@ -7,9 +7,9 @@ export interface Fit {
 }
 
 /** Each round tries every weight this many times larger and smaller. */
-const FACTORS = [2, 2, 1.5, 1.5, 1.25, 1.25];
-/** A change must lower the loss by this share. Less is chance, and would let idle weights wander. */
-const LEAST_GAIN = 0.003;
+const FACTORS = [2, 2, 1.5];
+/** A change must lower the loss by this share. On a few thousand drives less is chance, and does not carry over to others. */
+const LEAST_GAIN = 0.01;
 
 /**
  * Minimises a loss by changing one weight at a time. The loss that matters, wrong metres, has no gradient,

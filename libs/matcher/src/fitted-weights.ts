@@ -5,7 +5,7 @@ import type { Weights } from './weights.js';
 export const FITTED_WEIGHTS: Readonly<Weights> = {
   distanceSquared: 0.02,
   offsetChange: 1,
-  heading: 4.5,
+  heading: 3,
   detourMetres: 10,
   detourPerStepMetre: 0.03,
   detourPerSecond: 0.3,

@@ -1,7 +1,7 @@
 import { writeWhole } from '@roadweave/formats';
 import { fitWeights, generateExercises, STARTING_WEIGHTS, wrongShare } from '@roadweave/learning';
 
-const DRIVES_PER_TOWN = 300;
+const DRIVES_PER_TOWN = 600;
 const SEEDS = { fitting: 1, checking: 2 };
 
 /** Fits the weights of `hmm`, and writes them as a TypeScript module. */
