@@ -15,8 +15,9 @@ await build({
   platform: 'node',
   target: 'node20',
   conditions: ['@roadweave/source'],
-  // Piscina starts its threads from a file of its own, and resvg is native code.
-  external: ['piscina', '@resvg/resvg-js'],
+  // Piscina starts its threads from a file of its own, TensorFlow.js finds its binaries beside itself,
+  // and resvg is native code.
+  external: ['piscina', '@tensorflow/*', '@resvg/resvg-js'],
   // Bundled CommonJS packages require Node's built-in modules.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",

@@ -1,0 +1,34 @@
+import { expect, it, jest } from '@jest/globals';
+import { InputError } from '@roadweave/core';
+import * as tf from '@tensorflow/tfjs-core';
+import { useBackend } from './use-backend.js';
+
+jest.mock(
+  '@tensorflow/tfjs-node-gpu',
+  () => {
+    throw new Error('no addon\nand much advice');
+  },
+  { virtual: true },
+);
+jest.mock('webgpu', () => ({ create: () => ({ requestAdapter: async () => null }) }), { virtual: true });
+
+it('falls back on wasm if the native backend does not load', async () => {
+  expect(await useBackend('auto')).toBe('wasm');
+  expect(tf.getBackend()).toBe('wasm');
+});
+
+it.each([
+  ['native', 'no addon'],
+  ['webgpu', 'no graphics adapter was found'],
+] as const)('says why %s is missing when it is asked for', async (name, cause) => {
+  await expect(useBackend(name)).rejects.toStrictEqual(
+    new InputError(`the ${name} backend is not available (${cause}); wasm runs everywhere`),
+  );
+});
+
+it('multiplies transposed matrices on wasm', async () => {
+  await useBackend('wasm');
+  const [a, b] = [tf.tensor2d([1, 2, 3, 4, 5, 6], [3, 2]), tf.tensor2d([1, 0, -1], [1, 3])];
+
+  expect(tf.matMul(a, b, true, true).arraySync()).toEqual([[1 - 5], [2 - 6]]);
+});

@@ -1,0 +1,62 @@
+import { InputError } from '@roadweave/core';
+import * as tf from '@tensorflow/tfjs-core';
+import { completeWasmKernels } from './wasm-kernels.js';
+
+/** What runs the arithmetic. */
+export type BackendName = 'native' | 'webgpu' | 'wasm';
+
+/** These may not be installed, so neither the compiler nor a bundler may look for them. */
+const OPTIONAL = {
+  native: '@tensorflow/tfjs-node-gpu',
+  webgpu: '@tensorflow/tfjs-backend-webgpu',
+  dawn: 'webgpu',
+};
+
+/** Each loads a backend, and gives the name under which TensorFlow.js knows it. */
+const LOADERS: Record<BackendName, () => Promise<string>> = {
+  async native() {
+    // Otherwise libtensorflow reports every library that it looks for.
+    process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
+    await import(OPTIONAL.native);
+    return 'tensorflow';
+  },
+  async webgpu() {
+    const { create, globals } = await import(OPTIONAL.dawn);
+    const gpu = create([]);
+    if (!(await gpu.requestAdapter())) throw new Error('no graphics adapter was found');
+    Object.assign(globalThis, globals);
+    Object.defineProperty(globalThis, 'navigator', { value: { gpu }, configurable: true });
+    await import(OPTIONAL.webgpu);
+    return 'webgpu';
+  },
+  async wasm() {
+    await import('@tensorflow/tfjs-backend-wasm');
+    completeWasmKernels();
+    return 'wasm';
+  },
+};
+
+/**
+ * Starts a backend for all models made from now on. `auto` is the native one if that loads, and otherwise wasm.
+ *
+ * @returns The backend that runs.
+ * @throws InputError if the one asked for is unknown or cannot start.
+ */
+export async function useBackend(wanted: BackendName | 'auto'): Promise<BackendName> {
+  if (wanted === 'auto') return useBackend('native').catch(() => useBackend('wasm'));
+  if (!Object.hasOwn(LOADERS, wanted)) {
+    throw new InputError(
+      `there is no backend "${wanted}"; choose from auto, ${Object.keys(LOADERS).join(', ')}`,
+    );
+  }
+  // The gradients are registered by the full package only.
+  await import('@tensorflow/tfjs');
+  try {
+    if (!(await tf.setBackend(await LOADERS[wanted]()))) throw new Error('it did not start');
+    return wanted;
+  } catch (error) {
+    if (wanted === 'wasm') throw error;
+    const [cause] = (error as Error).message.split('\n');
+    throw new InputError(`the ${wanted} backend is not available (${cause.trim()}); wasm runs everywhere`);
+  }
+}
