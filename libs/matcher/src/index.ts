@@ -1,6 +1,10 @@
 export { inDrivingOrder } from './fixes/driving-order.js';
+export type { Observation } from './fixes/observations.js';
+export { canBridge } from './lattice/bridging.js';
+export { Candidate } from './lattice/candidate.js';
 export { Matcher, type MatchOptions } from './matcher.js';
 export { meanRouteAccuracy, measureOverlap, routeAccuracy, type RouteOverlap } from './route-accuracy.js';
+export type { RouteDecoder } from './trip-reader.js';
 export { failedMatch } from './unmatched.js';
 export { FITTED_WEIGHTS } from './fitted-weights.js';
 export type { Weights } from './weights.js';

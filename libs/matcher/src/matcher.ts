@@ -7,7 +7,7 @@ import { NearestRoad } from './nearest-road.js';
 import { accountForFixes } from './route/accounting.js';
 import { type Leg, makeLegs } from './route/leg.js';
 import { PlacedLegs } from './route/placed-legs.js';
-import { type Reading, TripReader } from './trip-reader.js';
+import { type Reading, type RouteDecoder, TripReader } from './trip-reader.js';
 import { findStays } from './trips/stays.js';
 import { describeStop } from './trips/stops.js';
 import { cutIntoTrips } from './trips/trips.js';
@@ -36,13 +36,15 @@ export class Matcher {
   private readonly reader: TripReader;
   private readonly nearest: NearestRoad;
 
+  /** @param method - The weights of `hmm`, or a decoder to take its place. */
   constructor(
     private readonly graph: RoadGraph,
-    weights: Readonly<Weights> = FITTED_WEIGHTS,
+    method: Readonly<Weights> | RouteDecoder = FITTED_WEIGHTS,
   ) {
     const index = new LinkIndex(graph);
     this.nearest = new NearestRoad(graph, index);
-    this.reader = new TripReader(new Decoder(graph, index, weights), this.nearest);
+    const decoder = 'decode' in method ? method : new Decoder(graph, index, method);
+    this.reader = new TripReader(decoder, this.nearest);
   }
 
   match(trace: Trace, options: MatchOptions = {}): TraceMatch {

@@ -1,12 +1,17 @@
 import type { Drive, Span } from './fixes/drive.js';
 import { outageTest } from './fixes/leaps.js';
-import { observe } from './fixes/observations.js';
+import { type Observation, observe } from './fixes/observations.js';
 import type { Motion } from './fixes/motion.js';
 import type { Candidate } from './lattice/candidate.js';
-import type { Decoder } from './lattice/decoder.js';
 import type { NearestRoad } from './nearest-road.js';
 import { reviseNoiseMetres } from './noise.js';
 import { cutIntoStretches, type Stretch } from './route/stretches.js';
+
+/** What chooses a route. All else, from thinning the fixes to the results, is the same for any. */
+export interface RouteDecoder {
+  /** One candidate for each observation, each linked to the one before. */
+  decode(observations: readonly Observation[], slackSeconds: number): Candidate[];
+}
 
 /** How one trip is explained. */
 export interface Reading {
@@ -23,7 +28,7 @@ const MOST_FLOUNDERING_SECONDS = 180;
 /** Decodes trips, and decodes them again where the first result shows that an assumption was wrong. */
 export class TripReader {
   constructor(
-    private readonly decoder: Decoder,
+    private readonly decoder: RouteDecoder,
     private readonly nearest: NearestRoad,
   ) {}
 
