@@ -2,3 +2,4 @@ export { type AveragePanel, averagePicture } from './average-picture.js';
 export { type LinePlot, linePlot, type PlotAxis } from './line-plot.js';
 export type { PanelLayout } from './panels.js';
 export { type RoutePanel, routePicture, type RoadsNear } from './route-picture.js';
+export { axisAround, learningCurves } from './learning-curves.js';

@@ -16,7 +16,8 @@ export interface LinePlot {
   series: readonly { label: string; ys: readonly number[] }[];
 }
 
-const [WIDTH, HEIGHT] = [640, 340];
+export const PLOT_SIZE = { width: 640, height: 340 };
+const { width: WIDTH, height: HEIGHT } = PLOT_SIZE;
 const [LEFT, RIGHT, TOP, BOTTOM] = [64, WIDTH - 40, 36, HEIGHT - 46];
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */

@@ -1,0 +1,131 @@
+import { InputError } from '@roadweave/core';
+import { type Choice, GridNetwork, type ModelContents, type Source, Weights } from '@roadweave/model';
+import { LinkIndex, type RoadGraph } from '@roadweave/roadgraph';
+import { CellTokenizer, Dictionaries } from '@roadweave/tokenizer';
+import type { Lattice, Move, PlaneFix, Spot } from './lattice.js';
+import { FIX_FEATURE_COUNT, MOVE_FEATURE_COUNT, Offsets } from './offsets.js';
+import { trainTokenizer } from './path-corpora.js';
+import type { GridSettings } from './settings.js';
+
+/** A move through a lattice, as the network sees it. */
+export interface MoveChoice<Place extends Spot> extends Choice {
+  move: Move<Place>;
+}
+
+/** What is saved of a model besides its arrays. */
+export interface ModelDescription {
+  head: 'grid';
+  network: { name: string; profile: string; hash: string };
+  settings: GridSettings;
+}
+
+/** A step holds its attention scores and logits several times over; with more than this, wasm's memory runs out. */
+const MOST_VALUES_IN_A_BATCH = 60e6;
+/** A network without offsets cannot tell apart the ways to one cell, so the shorter gets this much per metre. */
+const SHORTNESS_NATS_PER_METRE = 0.02;
+
+/** A network of weights, with the dictionaries and tokens that tie it to one road network. */
+export class GridModel {
+  readonly network: GridNetwork;
+  readonly index: LinkIndex;
+  readonly settings: GridSettings;
+
+  private constructor(
+    readonly description: ModelDescription,
+    readonly dictionaries: Dictionaries,
+    readonly tokenizer: CellTokenizer,
+    savedWeights?: Float32Array[],
+  ) {
+    const settings = (this.settings = description.settings);
+    const { roadCells, graph } = dictionaries;
+    const shape = {
+      ...settings,
+      tokenCount: tokenizer.tokenCount,
+      outputCount: roadCells.length,
+      sourceFeatureCount: settings.offsets ? FIX_FEATURE_COUNT : 0,
+      choiceFeatureCount: settings.offsets ? MOVE_FEATURE_COUNT : 0,
+    };
+    const words: number[][] = new Array(roadCells.length);
+    const wordOfOutput = (output: number): number[] =>
+      (words[output] ??= tokenizer.encode(roadCells[output]));
+    this.network = new GridNetwork(new Weights(settings.seed, savedWeights), shape, wordOfOutput);
+    this.index = new LinkIndex(graph);
+  }
+
+  /** Builds the dictionaries, trains the merges and draws the first weights. */
+  static untrained(graph: RoadGraph, networkName: string, settings: GridSettings): GridModel {
+    const dictionaries = new Dictionaries(graph, settings.gridSize);
+    checkBatchFits(settings, dictionaries.roadCells.length);
+    const network = { name: networkName, profile: graph.profile, hash: graph.hash };
+    return new GridModel(
+      { head: 'grid', network, settings },
+      dictionaries,
+      trainTokenizer(dictionaries, settings),
+    );
+  }
+
+  /** @param graph - The network that the model was trained on. */
+  static restore(graph: RoadGraph, { description, arrays }: ModelContents<ModelDescription>): GridModel {
+    const { gridSize } = description.settings;
+    const tokenizer = new CellTokenizer(gridSize, Uint32Array.from(arrays.merges[0]));
+    return new GridModel(description, new Dictionaries(graph, gridSize), tokenizer, arrays.weights);
+  }
+
+  async contents(): Promise<ModelContents<ModelDescription>> {
+    // Tokens are below 2^24, so a float holds them exactly.
+    const merges = [Float32Array.from(this.tokenizer.merges)];
+    return { description: this.description, arrays: { merges, weights: await this.network.weights.read() } };
+  }
+
+  dispose(): void {
+    this.network.weights.dispose();
+  }
+
+  /** Fixes as the paper's model reads them: their cells, and nothing else. */
+  plainSource(fixes: readonly PlaneFix[]): Source<never> {
+    const cells = fixes.map(({ eastMetres, northMetres }) =>
+      this.dictionaries.grid.cellAt(eastMetres, northMetres),
+    );
+    return { words: cells.map((cell) => this.tokenizer.encode(cell)), features: cells.map(() => []) };
+  }
+
+  /** Fixes with the choices that their lattice allows. Those after a spot are made when first asked for. */
+  maskedSource<Place extends Spot>(lattice: Lattice<Place>): Required<Source<MoveChoice<Place>>> {
+    const offsets = new Offsets(lattice);
+    const measured = this.settings.offsets;
+    const made = new Map<Place | undefined, MoveChoice<Place>[]>();
+    const choicesAfter = (from: Place | undefined, at: number): MoveChoice<Place>[] => {
+      if (at === lattice.layers.length || made.has(from)) return made.get(from) ?? [];
+      const all = from?.moves ?? lattice.layers[0].map((to) => ({ to, metres: 0 }));
+      const moves = all.filter(({ to }) => offsets.leadsOn(to));
+      const features = measured ? offsets.ofMoves(from, moves, at) : [];
+      const choices = moves.map((move, index) => ({
+        move,
+        output: this.dictionaries.outputOfPoint[move.to.point],
+        features: features[index] ?? [],
+        bonus: measured || lattice.isPath ? 0 : -SHORTNESS_NATS_PER_METRE * Math.abs(move.metres),
+        get next() {
+          return choicesAfter(move.to, at + 1);
+        },
+      }));
+      made.set(from, choices);
+      return choices;
+    };
+    return {
+      words: this.plainSource(lattice.fixes).words,
+      features: lattice.fixes.map((_, at) => (measured ? offsets.ofFix(at) : [])),
+      first: choicesAfter(undefined, 0),
+    };
+  }
+}
+
+function checkBatchFits(settings: GridSettings, roadCellCount: number): void {
+  const { batchSize, longestPath, beamWidth, hiddenSize, mask } = settings;
+  const valuesPerRow = longestPath * hiddenSize + (mask ? 0 : roadCellCount);
+  const mostSequences = Math.floor(MOST_VALUES_IN_A_BATCH / valuesPerRow / Math.max(longestPath, beamWidth));
+  if (batchSize <= mostSequences) return;
+  const model = mask ? 'this model' : `a softmax over ${roadCellCount} cells`;
+  throw new InputError(
+    `with ${model} a batch holds at most ${mostSequences} sequences, not ${batchSize}; lower the batch size${mask ? '' : ', or use the mask'}`,
+  );
+}
