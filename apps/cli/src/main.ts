@@ -7,6 +7,7 @@ import { addRefineCommand } from './commands/refine.js';
 import { addScoreHcsimCommand } from './commands/score-hcsim.js';
 import { addScoreRouteCommand } from './commands/score-route.js';
 import { addSimulateCommand } from './commands/simulate.js';
+import { addTrainCommand } from './commands/train.js';
 import { runToExit, usageError } from './exit.js';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -22,6 +23,7 @@ addAverageCommand(program);
 addRefineCommand(program);
 addPrepareCommand(program);
 addSimulateCommand(program);
+addTrainCommand(program);
 const score = program.command('score').description('compare results with the truth');
 addScoreRouteCommand(score);
 addScoreHcsimCommand(score);

@@ -27,6 +27,9 @@ export function summaryText(summary: MatchSummary): string {
     const count = fixesByStatus[status as keyof typeof NOT_ON_ROADS];
     if (count > 0) lines.push(`  ${counted(count, 'fix', 'fixes')} ${words}`);
   }
+  if (summary.fixesOutsideGrid > 0) {
+    lines.push(`  ${counted(summary.fixesOutsideGrid, 'fix', 'fixes')} outside the model's grid`);
+  }
   for (const [reason, { count, example }] of unmatched) {
     const place = `${counted(count, 'trace')} unmatched (${count > 1 ? 'such as ' : ''}${example})`;
     lines.push(`  ${describeProblem(reason, { place })}`);

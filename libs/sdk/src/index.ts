@@ -31,7 +31,17 @@ export { drawMatches } from './draw-matches.js';
 export { matchFiles, type MatchFilesOptions } from './match-files.js';
 export { Network, networkOf, type NetworkOptions, openNetwork, prepareNetwork } from './network.js';
 export { refineFiles, type RefineOptions, type RefineResult } from './refine-files.js';
+/** @internal */
+export { readModel } from './models/model-folder.js';
+export { type Model, openModel } from './open-model.js';
 export { type HcSimScores, scoreHcSim } from './score-hcsim.js';
 export { type RouteScores, scoreRoutes } from './score-route.js';
 export { type SimulatedFiles, simulateFiles, type SimulateOptions } from './simulate-files.js';
 export { type Fix, traceOf } from './trace-of.js';
+export {
+  type TrainingProgress,
+  type TrainingReport,
+  type TrainingStart,
+  trainModel,
+  type TrainOptions,
+} from './train-model.js';

@@ -3,6 +3,7 @@ import { type MatchOutputPaths, MatchOutputs } from './batch/match-outputs.js';
 import { type BatchOptions, runBatch } from './batch/run-batch.js';
 import type { MatchSummary } from './batch/summary.js';
 import { checkMatchOptions } from './check-options.js';
+import { filesIn, readModel } from './models/model-folder.js';
 import { type Network, type NetworkOptions, openNetwork } from './network.js';
 import { protectFiles } from './protect-files.js';
 
@@ -12,7 +13,10 @@ export interface MatchFilesOptions
     MatchOutputPaths,
     NetworkOptions,
     BatchOptions,
-    Pick<MatchOptions, 'stopMinutes' | 'splitAfterMinutes'> {}
+    Pick<MatchOptions, 'stopMinutes' | 'splitAfterMinutes'> {
+  /** The folder of a model that was trained on this network. It chooses the routes, in place of `hmm`. */
+  model?: string;
+}
 
 /**
  * Matches the traces in CSV and GPX files and writes the results, as `roadweave match` does.
@@ -28,7 +32,11 @@ export async function matchFiles(
   const { output, points, roads, totals, stops, stopMinutes, splitAfterMinutes } = options;
   checkMatchOptions(options);
   protectFiles(
-    [typeof network === 'string' ? network : network.file, ...traceFiles],
+    [
+      typeof network === 'string' ? network : network.file,
+      ...traceFiles,
+      options.model && filesIn(options.model).model,
+    ],
     [output, points, roads, totals, stops],
   );
 
@@ -36,7 +44,8 @@ export async function matchFiles(
   try {
     const opened = typeof network === 'string' ? await openNetwork(network, options) : network;
     const wanted = { routes: true, points: !!points, roads: !!roads, totals: !!totals, stops: !!stops };
-    const job = { wanted, stopMinutes, splitAfterMinutes };
+    const model = options.model === undefined ? undefined : await readModel(options.model, opened);
+    const job = { model, wanted, stopMinutes, splitAfterMinutes };
     const summary = await runBatch(opened, traceFiles, job, options, (result) => outputs.write(result));
     await outputs.commit();
     return summary;

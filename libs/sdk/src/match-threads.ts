@@ -11,8 +11,12 @@ export async function* matchChunks(
   threads: number,
 ): AsyncGenerator<ChunkResult> {
   if (threads === 1) {
-    const matcher = new ChunkMatcher(job);
-    for (const chunk of chunks) yield matcher.run(chunk);
+    const matcher = await ChunkMatcher.start(job);
+    try {
+      for (const chunk of chunks) yield matcher.run(chunk);
+    } finally {
+      matcher.close();
+    }
     return;
   }
 

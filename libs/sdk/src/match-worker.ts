@@ -2,6 +2,6 @@ import type { Trace } from '@roadweave/core';
 import { workerData } from 'piscina';
 import { ChunkMatcher, type ChunkResult, type Job } from './batch/chunk-matcher.js';
 
-const matcher = new ChunkMatcher(workerData as Job);
+const matcher = await ChunkMatcher.start(workerData as Job);
 
 export default (traces: Trace[]): ChunkResult => matcher.run(traces);

@@ -1,8 +1,14 @@
+import { InputError } from '@roadweave/core';
 import { type Command, Option } from 'commander';
 import type { MatchFilesOptions } from 'roadweave';
 import { NETWORK_HELP, parseNumber, profileOption, threadsOption, TRACES_HELP } from '../options.js';
 import { progressBar } from '../progress.js';
 import { summaryText } from '../summary-text.js';
+
+interface Options extends MatchFilesOptions {
+  method?: 'hmm' | 'seq2seq';
+  splitAfter?: number;
+}
 
 export function addMatchCommand(program: Command): void {
   program
@@ -18,19 +24,28 @@ export function addMatchCommand(program: Command): void {
     .option('--stop-minutes <minutes>', 'the shortest stay that counts as a stop (default: 2)', parseNumber)
     .option('--split-after <minutes>', 'start a new trip after a stop or silence this long', parseNumber)
     .addOption(profileOption())
-    .addOption(new Option('--method <name>', 'how to match').choices(['hmm']).default('hmm'))
+    .addOption(new Option('--method <name>', 'seq2seq with --model, else hmm').choices(['hmm', 'seq2seq']))
+    .option('--model <folder>', 'a model that "roadweave train" made for this network')
     .addOption(threadsOption())
-    .action(
-      async (network: string, traces: string[], options: MatchFilesOptions & { splitAfter?: number }) => {
-        const [{ matchFiles }, bar] = await Promise.all([import('roadweave'), progressBar()]);
-        const summary = await matchFiles(network, traces, {
-          ...options,
-          splitAfterMinutes: options.splitAfter,
-          // Routes that go to the terminal would tear a bar.
-          onProgress: options.output || !process.stdout.isTTY ? bar.update : undefined,
-          onWarning: bar.warn,
-        }).finally(bar.clear);
-        console.error(summaryText(summary));
-      },
-    );
+    .action(async (network: string, traces: string[], options: Options) => {
+      checkMethod(options);
+      const [{ matchFiles }, bar] = await Promise.all([import('roadweave'), progressBar()]);
+      const summary = await matchFiles(network, traces, {
+        ...options,
+        splitAfterMinutes: options.splitAfter,
+        // Routes that go to the terminal would tear a bar.
+        onProgress: options.output || !process.stdout.isTTY ? bar.update : undefined,
+        onWarning: bar.warn,
+      }).finally(bar.clear);
+      console.error(summaryText(summary));
+    });
+}
+
+function checkMethod({ method, model }: Options): void {
+  if (method === 'hmm' && model !== undefined) {
+    throw new InputError('--method hmm takes no --model; leave one out');
+  }
+  if (method === 'seq2seq' && model === undefined) {
+    throw new InputError('--method seq2seq needs a --model; make one with "roadweave train"');
+  }
 }

@@ -3,12 +3,15 @@ import { POINTS_TABLE, ROADS_TABLE, RouteGeoJsonEncoder, STOPS_TABLE } from '@ro
 import { failedMatch, Matcher, type MatchOptions } from '@roadweave/matcher';
 import { type Evidence, evidenceOf } from '@roadweave/refine';
 import { RoadGraph } from '@roadweave/roadgraph';
+import type { ModelMatcher, SavedModel } from '../models/model-matcher.js';
 import { countTraversal, type RoadTallies } from './road-totals.js';
 import { countMatch, emptySummary, type MatchSummary } from './summary.js';
 
 /** All that a thread needs to know about a batch. */
 export interface Job extends Pick<MatchOptions, 'stopMinutes' | 'splitAfterMinutes'> {
   graphBytes: SharedArrayBuffer;
+  /** Chooses the routes, if given. */
+  model?: SavedModel;
   wanted: Partial<Record<'routes' | 'points' | 'roads' | 'stops' | 'totals' | 'evidence', boolean>>;
 }
 
@@ -31,10 +34,20 @@ export class ChunkMatcher {
   private readonly options: MatchOptions;
   private readonly encoder = new RouteGeoJsonEncoder();
 
-  constructor(private readonly job: Job) {
+  /** Loads the job's model, if it has one, and only then TensorFlow.js. */
+  static async start(job: Job): Promise<ChunkMatcher> {
+    if (!job.model) return new ChunkMatcher(job);
+    const { ModelMatcher } = await import('../models/model-matcher.js');
+    return new ChunkMatcher(job, await ModelMatcher.start(new RoadGraph(job.graphBytes), job.model));
+  }
+
+  constructor(
+    private readonly job: Job,
+    private readonly model?: ModelMatcher,
+  ) {
     const { graphBytes, wanted, stopMinutes, splitAfterMinutes } = job;
     this.graph = new RoadGraph(graphBytes);
-    this.matcher = new Matcher(this.graph);
+    this.matcher = model ?? new Matcher(this.graph);
     const traversals = wanted.roads || wanted.totals;
     this.options = {
       fixes: wanted.points || wanted.evidence,
@@ -52,6 +65,7 @@ export class ChunkMatcher {
     for (const trace of traces) {
       const match = this.matchAlone(trace);
       countMatch(result.summary, match);
+      if (this.model) result.summary.fixesOutsideGrid += this.model.countOutsideGrid(trace);
       if (wanted.routes) this.encoder.add(match);
       if (wanted.evidence) evidence.push(evidenceOf(this.graph, trace, match));
       if (wanted.points) result.points += POINTS_TABLE.rows(trace, match);
@@ -61,6 +75,10 @@ export class ChunkMatcher {
         for (const traversal of match.traversals ?? []) countTraversal(result.tallies, traversal);
     }
     return { ...result, evidence, routes: this.encoder.take() };
+  }
+
+  close(): void {
+    this.model?.dispose();
   }
 
   /** One trace that trips the matcher must not cost the batch; the failure shows as that trace's reason. */

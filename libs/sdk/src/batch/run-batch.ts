@@ -26,7 +26,7 @@ export interface BatchOptions {
 }
 
 /** A thread takes about as long to start and warm up as to match this many fixes. */
-const FIXES_WORTH_A_THREAD = 100_000;
+const FIXES_WORTH_A_THREAD = { hmm: 100_000, seq2seq: 5000 };
 
 /**
  * Reads trace files, matches them in chunks, and hands each chunk's result to `consume`, in order.
@@ -48,7 +48,8 @@ export async function runBatch(
   });
   try {
     const { fixCount, traceCount } = store;
-    const worthwhile = Math.min(availableParallelism(), Math.ceil(fixCount / FIXES_WORTH_A_THREAD));
+    const fixesPerThread = FIXES_WORTH_A_THREAD[job.model ? 'seq2seq' : 'hmm'];
+    const worthwhile = Math.min(availableParallelism(), Math.ceil(fixCount / fixesPerThread));
     const threadCount = Math.max(
       1,
       Math.min(threads ?? worthwhile, traceCount, Math.ceil(fixCount / CHUNK_FIXES)),

@@ -5,6 +5,8 @@ export interface MatchSummary {
   traces: number;
   fixes: number;
   fixesByStatus: Record<FixStatus, number>;
+  /** Those that lie outside a grid model's grid, and so far from every road. 0 without a model. */
+  fixesOutsideGrid: number;
   roadMetres: number;
   offRoadMetres: number;
   /** The traces that have no route, by the reason: how many, and the first of them. */
@@ -16,7 +18,15 @@ export function emptySummary(): MatchSummary {
     FixStatus,
     number
   >;
-  return { traces: 0, fixes: 0, fixesByStatus, roadMetres: 0, offRoadMetres: 0, unmatched: new Map() };
+  return {
+    traces: 0,
+    fixes: 0,
+    fixesByStatus,
+    fixesOutsideGrid: 0,
+    roadMetres: 0,
+    offRoadMetres: 0,
+    unmatched: new Map(),
+  };
 }
 
 export function countMatch(summary: MatchSummary, { trace, parts, statuses }: TraceMatch): void {
@@ -32,7 +42,8 @@ export function countMatch(summary: MatchSummary, { trace, parts, statuses }: Tr
 }
 
 export function addSummary(total: MatchSummary, more: MatchSummary): void {
-  for (const key of ['traces', 'fixes', 'roadMetres', 'offRoadMetres'] as const) total[key] += more[key];
+  for (const key of ['traces', 'fixes', 'fixesOutsideGrid', 'roadMetres', 'offRoadMetres'] as const)
+    total[key] += more[key];
   for (const status of FIX_STATUSES) total.fixesByStatus[status] += more.fixesByStatus[status];
   for (const [reason, { count, example }] of more.unmatched) countUnmatched(total, reason, count, example);
 }

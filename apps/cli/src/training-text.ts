@@ -1,0 +1,39 @@
+import type { TrainingProgress, TrainingReport, TrainingStart } from 'roadweave';
+import { counted } from './summary-text.js';
+
+const SECONDS_BETWEEN_LINES = 10;
+
+const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
+
+function duration(seconds: number): string {
+  if (seconds < 120) return `${seconds.toFixed(0)} s`;
+  return seconds < 7200 ? `${(seconds / 60).toFixed(1)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+export function startText({ backend, tokenCount, roadCellCount, resumedSeconds }: TrainingStart): string {
+  const begins = resumedSeconds > 0 ? `Resuming after ${duration(resumedSeconds)}` : 'Training';
+  return `${begins} on the ${backend} backend: ${counted(tokenCount, 'token')}, ${counted(roadCellCount, 'cell')} with a road point`;
+}
+
+/** Prints whole lines, not a bar: in a long run the earlier figures are worth keeping. */
+export function progressPrinter(): (progress: TrainingProgress) => void {
+  let printedSeconds = -Infinity;
+  return ({ shareDone, secondsLeft, sequences, loss, tokenAccuracy }) => {
+    if (loss === undefined || tokenAccuracy === undefined) return;
+    if (process.uptime() - printedSeconds < SECONDS_BETWEEN_LINES) return;
+    printedSeconds = process.uptime();
+    console.error(
+      `${String(Math.floor(100 * shareDone)).padStart(3)}%  ${counted(sequences, 'sequence')}, loss ${loss.toFixed(4)}, ` +
+        `token accuracy ${percent(tokenAccuracy)}, ${duration(secondsLeft)} left`,
+    );
+  };
+}
+
+export function reportText({ sequences, seconds, scores }: TrainingReport, folder: string): string {
+  return (
+    `Saved the model in ${folder} after ${counted(sequences, 'sequence')} in ${duration(seconds)}\n` +
+    `On ${counted(scores.pathCount, 'unseen path')}: loss ${scores.loss.toFixed(4)}, ` +
+    `token accuracy ${percent(scores.tokenAccuracy)}, route accuracy ${percent(scores.routeAccuracy)} ` +
+    `(${percent(scores.routeAccuracyByLength)} by length)`
+  );
+}

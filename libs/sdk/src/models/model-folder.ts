@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { InputError } from '@roadweave/core';
+import { explainFileError } from '@roadweave/formats';
+import type { ModelDescription } from '@roadweave/learning';
+import type { ModelContents } from '@roadweave/model';
+import type { Network } from '../network.js';
+
+/** The files of a model's folder. Matching needs only the model. */
+export const filesIn = (
+  folder: string,
+): Record<'model' | 'checkpoint' | 'curves' | 'curvesSoFar' | 'report', string> => ({
+  model: join(folder, 'model.rwm'),
+  checkpoint: join(folder, 'checkpoint.rwm'),
+  curves: join(folder, 'curves.svg'),
+  curvesSoFar: join(folder, 'curves-so-far.svg'),
+  report: join(folder, 'training.json'),
+});
+
+export const nameOf = ({ file }: Network): string => (file ? basename(file) : 'roads in memory');
+
+export async function readModelFile<Description extends ModelDescription>(
+  file: string,
+): Promise<ModelContents<Description>> {
+  const bytes = await readFile(file).catch((error) => Promise.reject(explainFileError(error, file)));
+  const { unpackModel } = await import('@roadweave/model');
+  return unpackModel(bytes, file);
+}
+
+/** The finished model in a folder, if it is one for this network. */
+export async function readModel(folder: string, network: Network): Promise<ModelContents<ModelDescription>> {
+  const { model, checkpoint } = filesIn(folder);
+  if (!existsSync(model) && existsSync(checkpoint)) {
+    throw new InputError('its training is not finished; go on with "roadweave train --resume"', {
+      file: folder,
+    });
+  }
+  const saved = await readModelFile(model);
+  checkSameNetwork(saved.description, network, model);
+  return saved;
+}
+
+/** A grid model knows the cells of one network only. */
+export function checkSameNetwork(
+  { network: trainedOn }: ModelDescription,
+  network: Network,
+  file: string,
+): void {
+  if (trainedOn.hash === network.graph.hash) return;
+  const describe = (name: string, { profile, hash }: { profile: string; hash: string }): string =>
+    `${name} (${profile}, ${hash.slice(0, 8)})`;
+  throw new InputError(
+    `this model was trained on ${describe(trainedOn.name, trainedOn)}, and cannot be used with ${describe(nameOf(network), network.graph)}; train one for that network`,
+    { file },
+  );
+}
