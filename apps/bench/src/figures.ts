@@ -8,6 +8,8 @@ export function standardError(values: readonly number[]): number {
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
 }
 
+export const percent = (share: number): string => (100 * share).toFixed(2);
+
 /** A heading and a table in Markdown. */
 export function section(heading: string, [header, ...rows]: readonly (readonly string[])[]): string {
   const table = [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`);

@@ -3,12 +3,14 @@ import { Command } from 'commander';
 import { addAveragingCommands } from './averaging/command.js';
 import { addMatchingCommands } from './matching/command.js';
 import { addRefiningCommand } from './refining/command.js';
+import { addSeq2seqCommands } from './seq2seq/command.js';
 
 const program = new Command('roadweave-bench').description('Measures roadweave, and fits its weights.');
 
 addMatchingCommands(program);
 addAveragingCommands(program);
 addRefiningCommand(program);
+addSeq2seqCommands(program);
 
 await program.parseAsync().catch((error) => {
   if (error instanceof InputError) program.error(error.message, { exitCode: 2 });

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { parseCount } from '../parse-count.js';
 
 export function addAveragingCommands(program: Command): void {
   program
@@ -19,9 +20,4 @@ export function addAveragingCommands(program: Command): void {
       const { curvedRoads } = await import('./curved-roads.js');
       console.log(curvedRoads(seeds));
     });
-}
-
-function parseCount(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Expected a whole number from 1.');
 }

@@ -2,8 +2,8 @@ import type { RoutePart, TraceMatch } from '@roadweave/core';
 import { readRoutes } from '@roadweave/formats';
 import { meanRouteAccuracy, measureOverlap } from '@roadweave/matcher';
 import { type Degradation, degrade, Random } from '@roadweave/simulate';
-import { openNetwork } from 'roadweave';
-import { section } from '../figures.js';
+import { type Model, openNetwork } from 'roadweave';
+import { percent, section } from '../figures.js';
 import { type DataSet, tracesOf } from './data-set.js';
 
 const CELLS: Degradation[] = [
@@ -19,15 +19,14 @@ export function nameOf({ periodSeconds, sigmaMetres }: Degradation): string {
 
 const roadParts = (match?: TraceMatch): RoutePart[] =>
   match?.parts.filter(({ kind }) => kind === 'road') ?? [];
-const percent = (share: number): string => (100 * share).toFixed(2);
 
 /** Route accuracy on a set, as recorded and made sparser and noisier. Without a truth, only how whole the routes are. */
-export async function accuracyTable(set: DataSet): Promise<string> {
-  const [network, traces] = [await openNetwork(set.network), await tracesOf(set)];
+export async function accuracyTable(set: DataSet, model?: Model): Promise<string> {
+  const [matcher, traces] = [model ?? (await openNetwork(set.network)), await tracesOf(set)];
   const truth = set.truth === undefined ? undefined : [...(await readRoutes(set.truth))];
   const rows = CELLS.map((cell) => {
     const random = new Random(1);
-    const matches = new Map(traces.map((trace) => [trace.id, network.match(degrade(trace, cell, random))]));
+    const matches = new Map(traces.map((trace) => [trace.id, matcher.match(degrade(trace, cell, random))]));
     const overlaps = truth?.map(([id, lines]) =>
       measureOverlap(
         lines,

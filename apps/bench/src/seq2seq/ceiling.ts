@@ -1,0 +1,26 @@
+import { GridModel, scoreLikeliestPaths, scoreModel } from '@roadweave/learning';
+import { useBackend } from '@roadweave/model';
+import { openNetwork, readModel } from 'roadweave';
+import { percent, section } from '../figures.js';
+
+/** A saved model on unseen paths, between what its settings give without training and what can be had at best. */
+export async function againstCeiling(file: string, folder: string, pathCount: number): Promise<string> {
+  const network = await openNetwork(file);
+  const saved = await readModel(folder, network);
+  await useBackend('wasm');
+  const trained = GridModel.restore(network.graph, saved);
+  const scores = {
+    Untrained: await scoreModel(GridModel.untrained(network.graph, file, trained.settings), pathCount),
+    Trained: await scoreModel(trained, pathCount),
+    'Exact Viterbi': { ...scoreLikeliestPaths(trained, pathCount), tokenAccuracy: undefined },
+  };
+  return section(`${scores.Trained.pathCount} unseen paths at σ ${trained.settings.sigmaMetres} m`, [
+    ['Decoder', 'Token accuracy, %', 'Route accuracy, %', 'By length, %'],
+    ...Object.entries(scores).map(([name, { tokenAccuracy, routeAccuracy, routeAccuracyByLength }]) => [
+      name,
+      tokenAccuracy === undefined ? '' : percent(tokenAccuracy),
+      percent(routeAccuracy),
+      percent(routeAccuracyByLength),
+    ]),
+  ]);
+}

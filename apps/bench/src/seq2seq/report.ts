@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { writeWhole } from '@roadweave/formats';
+import { PRESETS } from '@roadweave/learning';
+import { type TrainingReport, trainModel, type TrainOptions } from 'roadweave';
+import { centreOfNetwork } from './centre-of-network.js';
+import { compareModels, sweepCompression, sweepExpansion, type Trainer } from './experiments.js';
+
+export interface ExperimentOptions extends Pick<TrainOptions, 'backend'> {
+  /** For each model. */
+  sequences: number;
+  vertices: number;
+  images?: string;
+}
+
+/** Yields the tables of the paper's experiments in Markdown and, given a folder for them, writes the pictures. */
+export async function* paperExperiments(
+  file: string,
+  scratch: string,
+  options: ExperimentOptions,
+): AsyncGenerator<string> {
+  const { sequences, vertices, backend, images } = options;
+  const { network, gridSize } = await centreOfNetwork(file, vertices);
+  const reports = new Map<string, TrainingReport>();
+  const train: Trainer = async (changes) => {
+    const settings = { ...PRESETS.paper, gridSize, ...changes };
+    const epochs = sequences / (settings.pathCount * (1 - settings.validationShare) * settings.expansion);
+    // The unchanged configuration is part of two experiments.
+    const key = JSON.stringify(settings);
+    const report =
+      reports.get(key) ??
+      (await trainModel(network, join(scratch, 'paper'), { ...settings, epochs, backend }));
+    reports.set(key, report);
+    return report;
+  };
+
+  const { backend: used, roadCellCount } = await train({});
+  yield `${sequences} sequences for each model on the ${used} backend; ${roadCellCount} of ${gridSize} x ${gridSize} cells hold a road point.\n`;
+  const experiments = { models: compareModels, expansion: sweepExpansion, compression: sweepCompression };
+  for (const [name, experiment] of Object.entries(experiments)) {
+    const { table, plot } = await experiment(train, sequences);
+    yield table;
+    if (plot && images) await writeWhole(join(images, `seq2seq-${name}.svg`), plot);
+  }
+}
