@@ -2,7 +2,7 @@ import type { RoutePart, TraceMatch } from '@roadweave/core';
 import { readRoutes } from '@roadweave/formats';
 import { meanRouteAccuracy, measureOverlap } from '@roadweave/matcher';
 import { type Degradation, degrade, Random } from '@roadweave/simulate';
-import { type Model, openNetwork } from 'roadweave';
+import { type Network, openNetwork } from 'roadweave';
 import { percent, section } from '../figures.js';
 import { type DataSet, tracesOf } from './data-set.js';
 
@@ -21,8 +21,13 @@ const roadParts = (match?: TraceMatch): RoutePart[] =>
   match?.parts.filter(({ kind }) => kind === 'road') ?? [];
 
 /** Route accuracy on a set, as recorded and made sparser and noisier. Without a truth, only how whole the routes are. */
-export async function accuracyTable(set: DataSet, model?: Model): Promise<string> {
-  const [matcher, traces] = [model ?? (await openNetwork(set.network)), await tracesOf(set)];
+export async function accuracyTable(set: DataSet): Promise<string> {
+  return accuracyTableOf(await openNetwork(set.network), set);
+}
+
+/** The same for any matcher, such as a model. */
+export async function accuracyTableOf(matcher: Pick<Network, 'match'>, set: DataSet): Promise<string> {
+  const traces = await tracesOf(set);
   const truth = set.truth === undefined ? undefined : [...(await readRoutes(set.truth))];
   const rows = CELLS.map((cell) => {
     const random = new Random(1);

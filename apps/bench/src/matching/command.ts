@@ -10,7 +10,7 @@ export function addMatchingCommands(program: Command): void {
     .command('accuracy')
     .description('measure route accuracy, on traces as recorded and made sparser and noisier')
     .argument('[set]', SET_HELP)
-    .action(async (folder?: string) => console.log(await withDataSet(folder, (set) => accuracyTable(set))));
+    .action(async (folder?: string) => console.log(await withDataSet(folder, accuracyTable)));
 
   program
     .command('speed')

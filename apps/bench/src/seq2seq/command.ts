@@ -14,7 +14,7 @@ export function addSeq2seqCommands(program: Command): void {
     .command('seq2seq')
     .description("run the seq2seq paper's experiments: its models, expansion, compression and a real drive")
     .argument('[network]', 'OSM or GeoJSON, for the simulated paths (default: that of the drive)')
-    .option('--sequences <count>', 'the training budget of each of the 14 models', parseCount, 100_000)
+    .option('--sequences <count>', 'the training budget of each of the 14 models', parseCount, 80_000)
     .option('--vertices <count>', "keep this many, at the network's centre", parseCount, 1000)
     .option(
       '--drive <set>',

@@ -2,8 +2,11 @@ import { axisAround, linePlot } from '@roadweave/viewer';
 import type { TrainingReport, TrainOptions } from 'roadweave';
 import { percent, section } from '../figures.js';
 
+/** With the median CPU time of a step, which other work on the machine disturbs less than the clock's. */
+export type TimedReport = TrainingReport & { stepMilliseconds: number };
+
 /** Trains the paper's configuration with some changes, at the benchmark's budget. */
-export type Trainer = (changes: TrainOptions) => Promise<TrainingReport>;
+export type Trainer = (changes: TrainOptions) => Promise<TimedReport>;
 
 /** A table in Markdown, and perhaps its picture. */
 export interface Finding {
@@ -24,8 +27,6 @@ const COMPRESSION_DIVISORS = [5, 10, 15, 20, 100, 1000];
 
 const MEASURES = ['Token accuracy, %', 'Route accuracy, %'];
 const measuresOf = ({ scores }: TrainingReport): number[] => [scores.tokenAccuracy, scores.routeAccuracy];
-const stepMilliseconds = ({ seconds, steps }: TrainingReport): string =>
-  ((1000 * seconds) / steps).toFixed(0);
 
 export async function compareModels(train: Trainer): Promise<Finding> {
   const rows = [];
@@ -39,10 +40,10 @@ export async function compareModels(train: Trainer): Promise<Finding> {
       sides.map(({ loss }) => loss.toFixed(3)).join(' / '),
       paperLosses,
       percent(report.scores.routeAccuracy),
-      stepMilliseconds(report),
+      report.stepMilliseconds.toFixed(0),
     ]);
   }
-  const header = ['Model', MEASURES[0], 'Paper', 'Loss', 'Paper', MEASURES[1], 'ms a step'];
+  const header = ['Model', MEASURES[0], 'Paper', 'Loss', 'Paper', MEASURES[1], 'CPU ms a step'];
   return { table: section('Models (training / unseen)', [header, ...rows]) };
 }
 
@@ -67,10 +68,10 @@ export async function sweepCompression(train: Trainer): Promise<Finding> {
     labels[at],
     String(report.tokenCount),
     ...measuresOf(report).map(percent),
-    stepMilliseconds(report),
+    report.stepMilliseconds.toFixed(0),
   ]);
   return {
-    table: section('Compression', [['Ratio', 'Tokens', ...MEASURES, 'ms a step'], ...rows]),
+    table: section('Compression', [['Ratio', 'Tokens', ...MEASURES, 'CPU ms a step'], ...rows]),
     plot: sweepPlot('compression ratio', labels, reports),
   };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { openModel, openNetwork, trainModel, type TrainOptions } from 'roadweave';
-import { accuracyTable } from '../matching/accuracy.js';
+import { accuracyTableOf } from '../matching/accuracy.js';
 import type { DataSet } from '../matching/data-set.js';
 
 /** Matches a set's traces with a default grid model of its network, before and after training. */
@@ -14,7 +14,7 @@ export async function* realDrive(
     const folder = join(scratch, 'drive');
     const { sequences } = await trainModel(network, folder, { ...options, minutes, validationPaths: 1 });
     const model = await openModel(network, folder);
-    yield `A grid model after ${minutes} minutes and ${sequences} sequences:\n\n${await accuracyTable(set, model)}`;
+    yield `A grid model after ${minutes} minutes and ${sequences} sequences:\n\n${await accuracyTableOf(model, set)}`;
     model.close();
   }
 }

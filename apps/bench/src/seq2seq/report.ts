@@ -1,9 +1,16 @@
 import { join } from 'node:path';
 import { writeWhole } from '@roadweave/formats';
+import { median } from '@roadweave/geom';
 import { PRESETS } from '@roadweave/learning';
-import { type TrainingReport, trainModel, type TrainOptions } from 'roadweave';
+import { type Network, trainModel, type TrainOptions } from 'roadweave';
 import { centreOfNetwork } from './centre-of-network.js';
-import { compareModels, sweepCompression, sweepExpansion, type Trainer } from './experiments.js';
+import {
+  compareModels,
+  sweepCompression,
+  sweepExpansion,
+  type TimedReport,
+  type Trainer,
+} from './experiments.js';
 
 export interface ExperimentOptions extends Pick<TrainOptions, 'backend'> {
   /** For each model. */
@@ -20,7 +27,7 @@ export async function* paperExperiments(
 ): AsyncGenerator<string> {
   const { sequences, vertices, backend, images } = options;
   const { network, gridSize } = await centreOfNetwork(file, vertices);
-  const reports = new Map<string, TrainingReport>();
+  const reports = new Map<string, TimedReport>();
   const train: Trainer = async (changes) => {
     const settings = { ...PRESETS.paper, gridSize, ...changes };
     const epochs = sequences / (settings.pathCount * (1 - settings.validationShare) * settings.expansion);
@@ -28,7 +35,7 @@ export async function* paperExperiments(
     const key = JSON.stringify(settings);
     const report =
       reports.get(key) ??
-      (await trainModel(network, join(scratch, 'paper'), { ...settings, epochs, backend }));
+      (await trainTimed(network, join(scratch, 'paper'), { ...settings, epochs, backend }));
     reports.set(key, report);
     return report;
   };
@@ -41,4 +48,18 @@ export async function* paperExperiments(
     yield table;
     if (plot && images) await writeWhole(join(images, `seq2seq-${name}.svg`), plot);
   }
+}
+
+async function trainTimed(network: Network, folder: string, options: TrainOptions): Promise<TimedReport> {
+  const steps: number[] = [];
+  let before = process.cpuUsage();
+  const report = await trainModel(network, folder, {
+    ...options,
+    onProgress() {
+      const { user, system } = process.cpuUsage(before);
+      steps.push((user + system) / 1000);
+      before = process.cpuUsage();
+    },
+  });
+  return { ...report, stepMilliseconds: median(steps) };
 }

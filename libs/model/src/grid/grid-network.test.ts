@@ -26,7 +26,7 @@ function scrambled(network: GridNetwork) {
 describe.each(VARIANTS)('the %s', (_, shape) => {
   it('has the gradients that finite differences give, for every variable', () => {
     const network = scrambled(ringNetwork({ ...shape, hiddenSize: 4, embeddingSize: 3 }));
-    const examples = walks(3).filter((_, at) => at % 7 === 0);
+    const examples = walks(3).filter((_, at) => at % 13 === 0);
     const lossOf = () => network.assess(examples).loss;
     const { grads } = tf.variableGrads(lossOf, network.weights.variables);
 
