@@ -71,6 +71,7 @@ export default [
       '@nx/enforce-module-boundaries': boundaries([]),
       '@typescript-eslint/consistent-type-imports': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      curly: ['error', 'multi-line'],
       eqeqeq: 'error',
     },
   },

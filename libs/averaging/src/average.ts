@@ -32,8 +32,9 @@ export function average(passes: readonly PlanarLine[], options: AveragingOptions
     method === 'robust'
       ? robust(passes, options)
       : { line: method === 'napoco' ? napoco(passes, options) : medoid(passes), rejected: [] };
-  if (!(planarLength(result.line) > 0))
+  if (!(planarLength(result.line) > 0)) {
     throw new InputError('the passes average to a single point, not a line');
+  }
   return result;
 }
 
@@ -58,8 +59,9 @@ function checkOptions({ method, epsilon, weights }: AveragingOptions, passCount:
     throw new InputError(`epsilon is a share of the set's extent, from 0 to 1, but is ${epsilon}`);
   }
   if (!weights) return;
-  if (weights.length !== passCount)
+  if (weights.length !== passCount) {
     throw new InputError(`got ${weights.length} weights for ${passCount} passes`);
+  }
   const faulty = Array.from(weights).find((weight) => !(weight > 0 && weight < Infinity));
   if (faulty !== undefined) throw new InputError(`a weight must be a number above 0, but is ${faulty}`);
 }

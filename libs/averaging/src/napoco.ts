@@ -26,8 +26,9 @@ export function napoco(passes: readonly PlanarLine[], options: NapocoOptions = {
   let lines = epsilon > 0 ? passes.map((pass) => douglasPeucker(pass, epsilon * extent)) : passes;
   const longest = lines.reduce((most, line) => (line.length > most.length ? line : most));
   if (reverse) lines = lines.map((line) => (endsNearerStartOf(longest, line) ? reversedLine(line) : line));
-  if (align)
+  if (align) {
     lines = lines.map((line) => (line.length < longest.length ? resample(line, longest.length / 2) : line));
+  }
   return centroidsByIndex(lines);
 }
 

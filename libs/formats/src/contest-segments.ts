@@ -35,8 +35,9 @@ export async function readContestSegments(file: string): Promise<PlanarLine[]> {
       const point = parsePoint(row);
       if (point) values.push(...point);
       else if (row === '') endLine();
-      else
+      else {
         throw new InputError(`expected "x y", but got ${excerpt(row)}`, { file, place: `line ${rowNumber}` });
+      }
     }
   }
   endLine();

@@ -18,8 +18,9 @@ it('leaves no vertex farther from the result than the tolerance', () => {
   fc.assert(
     fc.property(points, fc.nat(40), (vertices, tolerance) => {
       const simple = douglasPeucker(Float64Array.from(vertices.flat()), tolerance);
-      for (const [x, y] of vertices)
+      for (const [x, y] of vertices) {
         expect(distanceToLine(simple, x, y)).toBeLessThanOrEqual(tolerance + 1e-9);
+      }
     }),
     { seed: 1 },
   );

@@ -137,8 +137,9 @@ function runsAlong(twin: Segment, segment: Segment, lon: number, lat: number): b
   if (
     dot <
     SAME_ROAD.cosine * norm(twin.eastMetres, twin.northMetres) * norm(segment.eastMetres, segment.northMetres)
-  )
+  ) {
     return false;
+  }
   const { frame } = twin;
   return (
     distanceToSegment(-frame.eastMetres(lon), -frame.northMetres(lat), twin.eastMetres, twin.northMetres) <

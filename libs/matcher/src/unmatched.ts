@@ -32,8 +32,9 @@ export function failedMatch({ id, lons }: Trace, reason: string): TraceMatch {
 
 function whyUnmatched(drive: Drive, nearest: NearestRoad): string {
   if (drive.fixes.length === 0) return 'no fix has a position';
-  if (touchesNetwork(drive, nearest))
+  if (touchesNetwork(drive, nearest)) {
     return drive.fixes.length === 1 ? 'only one fix' : 'no route joins the fixes';
+  }
   if (touchesNetwork(drive, nearest, true)) return 'latitude and longitude look swapped';
   return `no road within ${NearestRoad.REACH_METRES} m of the fixes`;
 }

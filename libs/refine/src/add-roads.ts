@@ -80,8 +80,9 @@ function averageOf({
   try {
     const { line, spreads = [], rejected } = average(passes);
     const spreadMetres = median(spreads);
-    if (passes.length - rejected.length < LEAST_TRACES || !(spreadMetres <= MOST_SPREAD_METRES))
+    if (passes.length - rejected.length < LEAST_TRACES || !(spreadMetres <= MOST_SPREAD_METRES)) {
       return undefined;
+    }
     const [most, fewest] = [Math.max(counts.along, counts.against), Math.min(counts.along, counts.against)];
     return {
       line: runsSameWay(line, passes[0]) === counts.along >= counts.against ? line : reversedLine(line),

@@ -38,11 +38,12 @@ export class Ballot {
       const strayed = Number.isNaN(offsetsMetres[vote]);
       if (!strayed) directions.add(2 * graph.roadOf(edge) + Number(isBackward(edge)));
       let bins = this.binsOfEdge.get(edge);
-      if (!bins)
+      if (!bins) {
         this.binsOfEdge.set(
           edge,
           (bins = new Uint16Array(SLOTS_PER_KNOT * (spanCountOf(graph, linkOf(edge)) + 1))),
         );
+      }
       const bin = Math.min(
         BIN_COUNT - 1,
         Math.max(0, Math.floor(offsetsMetres[vote] / BIN_METRES + BIN_COUNT / 2)),

@@ -35,8 +35,9 @@ export function findTurnabouts(graph: RoadGraph, roads: WholeRoads, ballot: Ball
         (_, knot) => ballot.measureEdge(2 * link + side, knot) ?? [],
       ).flat(),
     );
-    if (!(median(measurements.map(({ offsetMetres }) => Math.abs(offsetMetres))) <= MOST_OFFSET_METRES))
+    if (!(median(measurements.map(({ offsetMetres }) => Math.abs(offsetMetres))) <= MOST_OFFSET_METRES)) {
       return [];
+    }
     const reverses = tracesAsMapped === 0 && traces >= REVERSING_TRACES;
     const spreadMetres = median(measurements.map((one) => one.spreadMetres));
     return {

@@ -62,8 +62,9 @@ export function survey(graph: RoadGraph, ballot: Ballot): SurveyedLink[] {
     knots.forEach((knot, at) => {
       const measurement = measurements[at];
       if (measurement) pull(knot, measurement, rights[at]);
-      for (const other of [at - 1, at + 1])
+      for (const other of [at - 1, at + 1]) {
         if (knots[other]) knot.neighbours.push({ knot: knots[other], stiffness });
+      }
     });
     surveyed.push({ link, knots, measurements, rights });
   }

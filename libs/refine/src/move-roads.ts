@@ -90,8 +90,9 @@ function supportByRoad(
 function stillJunctions(misplaced: readonly SurveyedLink[]): Set<Knot> {
   const linkCounts = new Map<Knot, number>();
   for (const { knots } of misplaced) {
-    for (const end of [knots[0], knots[knots.length - 1]])
+    for (const end of [knots[0], knots[knots.length - 1]]) {
       linkCounts.set(end, (linkCounts.get(end) ?? 0) + 1);
+    }
   }
   return new Set(
     [...linkCounts.keys()].filter(
@@ -132,8 +133,9 @@ function shiftLink(graph: RoadGraph, link: number, shifts: readonly Shift[], edi
   };
 
   const [first, end] = [firstVertexOfLink[link], firstVertexOfLink[link + 1]];
-  for (let vertex = first; vertex < end; vertex++)
+  for (let vertex = first; vertex < end; vertex++) {
     edits.move(positionOf(vertex), shifted(vertexAlongMetres[vertex]));
+  }
   for (let start = first; start + 1 < end; start++) {
     const [fromMetres, toMetres] = [vertexAlongMetres[start], vertexAlongMetres[start + 1]];
     const knotsMetres = shifts

@@ -60,8 +60,9 @@ function piecesAwayFromRoads(line: PlanarLine, around: Surroundings): PlanarLine
     furthestMetres = Math.max(furthestMetres, metres);
     if (metres > SAME_ROAD_METRES) continue;
     const piece = points.slice(first, at);
-    if (furthestMetres >= DISTINCT.awayMetres && planarLength(piece) >= DISTINCT.lengthMetres)
+    if (furthestMetres >= DISTINCT.awayMetres && planarLength(piece) >= DISTINCT.lengthMetres) {
       pieces.push(piece);
+    }
     [first, furthestMetres] = [at + 2, 0];
   }
   return pieces;

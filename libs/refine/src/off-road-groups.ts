@@ -117,8 +117,9 @@ function unfolded(line: PlanarLine): PlanarLine[] {
 function runsAlong(line: PlanarLine, other: PlanarLine): boolean {
   const points = resample(line, COMPARED_POINTS);
   let near = 0;
-  for (let at = 0; at < points.length; at += 2)
+  for (let at = 0; at < points.length; at += 2) {
     if (distanceToLine(other, points[at], points[at + 1]) <= TOGETHER.metres) near++;
+  }
   return near >= TOGETHER.share * COMPARED_POINTS;
 }
 

@@ -84,8 +84,9 @@ function lengthOf(fixes: readonly number[], positions: Positions): number {
 
 function spaced(fixes: readonly number[], positions: Positions): number[] {
   const kept = [fixes[0]];
-  for (const fix of fixes)
+  for (const fix of fixes) {
     if (metresBetween(positions, kept[kept.length - 1], fix) >= STEP_METRES.least) kept.push(fix);
+  }
   return kept;
 }
 

@@ -46,8 +46,9 @@ export class Surroundings {
     let best: Join | undefined;
     let leastCost = Infinity;
     const offer = (join: Join, bonusMetres: number): void => {
-      if (join.metres <= reachMetres && join.metres - bonusMetres < leastCost)
+      if (join.metres <= reachMetres && join.metres - bonusMetres < leastCost) {
         [best, leastCost] = [join, join.metres - bonusMetres];
+      }
     };
     this.lines.forEach((line, at) => {
       const road = this.roads[at].id;

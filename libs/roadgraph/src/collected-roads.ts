@@ -64,8 +64,9 @@ export class CollectedRoads implements NetworkSink {
       ],
       [lon, lat, NO_OSM_ID],
     ] as const;
-    for (const end of vertex === this.firstVertexOfRoad.values[road] ? ends.toReversed() : ends)
+    for (const end of vertex === this.firstVertexOfRoad.values[road] ? ends.toReversed() : ends) {
       this.addVertex(end[0], end[1], end[2]);
+    }
     this.firstVertexOfRoad.push(this.osmIds.length);
     const [forward, backward] = [2 * road, 2 * road + 1];
     const rules: Omit<RoadRules, 'offLimits'> = {

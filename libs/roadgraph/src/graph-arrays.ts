@@ -24,7 +24,7 @@ export const SECTIONS = {
 
   /** The node that each edge leads to. */
   edgeHead: Uint32Array,
-  /** The direction in which each edge sets off, in {@link BEARINGS_PER_TURN} clockwise from north. */
+  /** The direction in which each edge sets off, in 256ths of a turn clockwise from north. */
   edgeBearing: Uint8Array,
   /** The speed limit, else the usual speed of the road's class; 0 if neither is known. */
   edgeSpeedKmh: Uint8Array,

@@ -80,8 +80,12 @@ function tryJoin(collected: CollectedRoads, end: LooseEnd, road: number): void {
 
     const degrees = Math.abs(wrapDegrees((end.travelDegrees - drawnDegrees(collected, start)) % 360));
     const side = degrees < 90 ? 0 : 1;
-    if (Math.min(degrees, 180 - degrees) > WIDEST_ANGLE_DEGREES || !collected.allowed.values[2 * road + side])
+    if (
+      Math.min(degrees, 180 - degrees) > WIDEST_ANGLE_DEGREES ||
+      !collected.allowed.values[2 * road + side]
+    ) {
       continue;
+    }
     end.gapMetres = norm(joinEast, joinNorth);
     const [lon, lat] = [frame.lon(joinEast), frame.lat(joinNorth)].map((value) =>
       Math.round(value * UNITS_PER_DEGREE),

@@ -112,8 +112,9 @@ export class RoadGraph {
     const { firstVertexOfLink, vertexAlongMetres } = this.arrays;
     const alongMetres = this.alongLink(edge, metres);
     let vertex = firstVertexOfLink[linkOf(edge)];
-    while (vertex + 2 < firstVertexOfLink[linkOf(edge) + 1] && vertexAlongMetres[vertex + 1] < alongMetres)
+    while (vertex + 2 < firstVertexOfLink[linkOf(edge) + 1] && vertexAlongMetres[vertex + 1] < alongMetres) {
       vertex++;
+    }
     return vertex;
   }
 

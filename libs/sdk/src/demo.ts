@@ -89,8 +89,9 @@ async function claimFiles(folder: string): Promise<typeof FILE_NAMES> {
   const paths = Object.entries(FILE_NAMES).map(([key, name]) => [key, join(folder, name)]);
   const files = Object.fromEntries(paths) as typeof FILE_NAMES;
   const file = Object.values(files).find(existsSync);
-  if (file && !existsSync(files.marker))
+  if (file && !existsSync(files.marker)) {
     throw new InputError('the demo would replace this file; choose another folder', { file });
+  }
   await makeFolder(folder);
   await writeWhole(
     files.marker,

@@ -4,22 +4,44 @@ import { ChunkMatcher, type ChunkResult, type Job } from './batch/chunk-matcher.
 /** Enough to keep a thread busy while an earlier, slower chunk holds up the output. */
 const CHUNKS_IN_FLIGHT_PER_THREAD = 4;
 
-/** Matches chunks on worker threads that share one graph, and yields the results in order. */
+/** Workers take a while to start and warm up, so they pay only if a trial shows this much work left. */
+const TRIAL = { leastMs: 300, leftMs: 2000 };
+
+/** How many threads may work on a batch. */
+export interface Crew {
+  threads: number;
+  /** If given, the main thread starts alone, and calls in workers only if this many fixes are worth it. */
+  trialOfFixes?: number;
+}
+
+/** Matches chunks, and yields the results in order. They are the same whichever thread made them. */
 export async function* matchChunks(
   job: Job,
-  chunks: Iterable<Trace[]>,
-  threads: number,
+  chunks: Generator<Trace[]>,
+  { threads, trialOfFixes }: Crew,
 ): AsyncGenerator<ChunkResult> {
-  if (threads === 1) {
+  if (threads === 1 || trialOfFixes !== undefined) {
     const matcher = await ChunkMatcher.start(job);
     try {
-      for (const chunk of chunks) yield matcher.run(chunk);
+      const startMs = performance.now();
+      for (let doneFixes = 0, leftMs = 0; threads === 1 || leftMs < TRIAL.leftMs;) {
+        const chunk = chunks.next();
+        if (chunk.done) return;
+        const result = matcher.run(chunk.value);
+        yield result;
+        doneFixes += result.summary.fixes;
+        const elapsedMs = performance.now() - startMs;
+        if (trialOfFixes && elapsedMs > TRIAL.leastMs) leftMs = elapsedMs * (trialOfFixes / doneFixes - 1);
+      }
     } finally {
       matcher.close();
     }
-    return;
   }
+  yield* onWorkers(job, chunks, threads);
+}
 
+/** The workers share one copy of the graph. */
+async function* onWorkers(job: Job, chunks: Iterable<Trace[]>, threads: number): AsyncGenerator<ChunkResult> {
   const { Piscina } = await import('piscina');
   const pool = new Piscina<Trace[], ChunkResult>({
     filename: new URL('./match-worker.js', import.meta.url).href,
@@ -35,8 +57,9 @@ export async function* matchChunks(
       const result = pool.run(chunk);
       // A failure is reported when its turn comes, not as an unhandled rejection before that.
       result.catch(() => undefined);
-      if (inFlight.push(result) >= CHUNKS_IN_FLIGHT_PER_THREAD * threads)
+      if (inFlight.push(result) >= CHUNKS_IN_FLIGHT_PER_THREAD * threads) {
         yield await (inFlight.shift() as typeof result);
+      }
     }
     for (const result of inFlight) yield await result;
   } finally {

@@ -95,8 +95,9 @@ export function networkOf(roads: Iterable<Road>, { profile }: NetworkOptions = {
 }
 
 function checkPreparedName(path: string): void {
-  if (!isPreparedName(path))
+  if (!isPreparedName(path)) {
     throw new InputError("a prepared network's name must end in .rwn", { file: path });
+  }
 }
 
 function checkProfile(profile: ProfileName | undefined): void {

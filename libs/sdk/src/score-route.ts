@@ -18,8 +18,9 @@ export async function scoreRoutes(truthFile: string, matchedFile: string): Promi
     trace,
     ...measureOverlap(lines, matched.get(trace) ?? []),
   }));
-  if (!overlaps.some(({ trueMetres }) => trueMetres > 0))
+  if (!overlaps.some(({ trueMetres }) => trueMetres > 0)) {
     throw new InputError('it holds no route', { file: truthFile });
+  }
   return {
     traces: overlaps.map((overlap) => ({
       trace: overlap.trace,

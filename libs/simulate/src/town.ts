@@ -105,8 +105,9 @@ class Town {
       } else {
         this.add(line, tags);
       }
-      if (random.chance(SHARE.slipRoad))
+      if (random.chance(SHARE.slipRoad)) {
         this.add(beside(line, random.pick([-1, 1]) * random.between(16, 28)), { highway: 'service' });
+      }
     }
   }
 

@@ -27,7 +27,7 @@ export async function speedTables(set: DataSet, scratch: string): Promise<string
   const settings: Record<string, MatchFilesOptions> = {
     'One thread': { output, threads: 1 },
     'One thread, with all four tables': { output, threads: 1, ...tables },
-    [`${availableParallelism()} threads`]: { output, threads: availableParallelism() },
+    [`The default, on ${availableParallelism()} cores`]: { output },
   };
   const traces = await tracesOf(set);
   const rows: string[][] = [];

@@ -66,8 +66,9 @@ const metresOf = (lines: readonly Pick<Road, 'lonLats'>[]): number =>
 function trafficOf(network: Network, traces: readonly Trace[]): Map<string, number> {
   const traffic = new Map<string, number>();
   for (const trace of traces) {
-    for (const id of new Set(network.match(trace).parts.flatMap(({ roads }) => roads)))
+    for (const id of new Set(network.match(trace).parts.flatMap(({ roads }) => roads))) {
       traffic.set(id, (traffic.get(id) ?? 0) + 1);
+    }
   }
   return traffic;
 }

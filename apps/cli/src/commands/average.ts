@@ -40,8 +40,9 @@ export function addAverageCommand(program: Command): void {
 
 function outcomeOf({ passes, rejected, spread, isGeographic }: AverageSummary): string {
   const parts = [`averaged ${grouped(passes - rejected.length)} of ${counted(passes, 'pass', 'passes')}`];
-  if (spread !== undefined)
+  if (spread !== undefined) {
     parts.push(`spread ${isGeographic ? `${spread.toFixed(1)} m` : spread.toPrecision(2)}`);
+  }
   if (rejected.length > 0) {
     const named = rejected.slice(0, MAX_NAMED_PASSES).map(({ trace, reason }) => `${trace} (${reason})`);
     const others = rejected.length - named.length;

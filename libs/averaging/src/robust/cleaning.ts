@@ -16,8 +16,9 @@ export function cleaned(raw: PlanarLine): PlanarLine {
   const isEndWild =
     last >= 3 && gap(last, last - 1) > WILD_END_RATIO * (gap(last - 1, last - 2) + gap(last - 2, last - 3));
   const kept = [];
-  for (let fix = first; fix <= (isEndWild ? last - 1 : last); fix += 1 + spikeAfter(line, fix))
+  for (let fix = first; fix <= (isEndWild ? last - 1 : last); fix += 1 + spikeAfter(line, fix)) {
     kept.push(fix);
+  }
   return pickVertices(line, kept);
 }
 
@@ -31,8 +32,9 @@ function spikeAfter(line: PlanarLine, before: number): number {
       after < last ? vertexDistance(line, after, after + 1) : Infinity,
     );
     const leg = Math.min(vertexDistance(line, before, before + 1), vertexDistance(line, after - 1, after));
-    if (leg > SPIKE_RATIO * Math.max(usualStep, vertexDistance(line, before, after)))
+    if (leg > SPIKE_RATIO * Math.max(usualStep, vertexDistance(line, before, after))) {
       return after - before - 1;
+    }
   }
   return 0;
 }
@@ -52,7 +54,8 @@ export function thinned(line: PlanarLine, gap: number): PlanarLine {
 /** How far a line gets from its start. */
 export function spanOf(line: PlanarLine): number {
   let span = 0;
-  for (let vertex = 1; vertex < line.length / 2; vertex++)
+  for (let vertex = 1; vertex < line.length / 2; vertex++) {
     span = Math.max(span, vertexDistance(line, 0, vertex));
+  }
   return span;
 }

@@ -111,8 +111,9 @@ it('keeps no detour, though every pass makes one somewhere', () => {
 
   const { line: result } = average(detoured);
 
-  for (let at = 0; at < result.length; at += 2)
+  for (let at = 0; at < result.length; at += 2) {
     expect(distanceToLine(truth, result[at], result[at + 1])).toBeLessThan(3);
+  }
 });
 
 it('joins passes that each cover a third of the road', () => {

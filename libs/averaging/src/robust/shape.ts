@@ -18,8 +18,9 @@ export function straightened(line: PlanarLine, tolerance: number): PlanarLine {
   const count = line.length / 2;
   const ends = pickVertices(line, [0, count - 1]);
   let bend = 0;
-  for (let at = 0; at < line.length; at += 2)
+  for (let at = 0; at < line.length; at += 2) {
     bend = Math.max(bend, distanceToLine(ends, line[at], line[at + 1]));
+  }
   const pull = bend > tolerance ? (tolerance / bend) ** 4 : 1;
   const chord = resample(ends, count);
   return line.map((value, at) => value + pull * (chord[at] - value));

@@ -53,8 +53,9 @@ function nearNeighbour(distances: readonly number[]): number {
 function sampleByWeight<Line extends WeightedLine>(
   lines: readonly Line[],
 ): (WeightedLine & { line: Line })[] {
-  if (lines.length <= SAMPLED_LINES)
+  if (lines.length <= SAMPLED_LINES) {
     return lines.map((line) => ({ line, fixes: line.fixes, weight: line.weight }));
+  }
   const stride = sumOf(lines, ({ weight }) => weight) / SAMPLED_LINES;
   const sample = [];
   let sum = stride / 2;

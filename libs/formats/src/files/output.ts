@@ -25,8 +25,9 @@ const GZIP_MEMBER_BYTES = 1 << 20;
  * @throws InputError, here or from the output's methods, if the file cannot be written.
  */
 export async function openOutput(path: string | undefined): Promise<Output> {
-  if (path === undefined || path === '/dev/stdout')
+  if (path === undefined || path === '/dev/stdout') {
     return inOrder(toStream(process.stdout), 'standard output');
+  }
   if (path === '/dev/stderr') return inOrder(toStream(process.stderr), 'standard error');
   try {
     const output = await toPath(path);

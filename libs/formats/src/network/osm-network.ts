@@ -72,8 +72,9 @@ export class OsmNetwork {
         continue;
       }
       const vertexCount = lonLats.length / 2;
-      if (vertexCount >= 2)
+      if (vertexCount >= 2) {
         sink.addRoad({ id, tags, lonLats, nodeIds: nodeIds.subarray(at - vertexCount, at) });
+      }
       lonLats = [];
     }
   }

@@ -6,8 +6,6 @@ import { type LineFeature, readLineFeatures } from '../text/geojson-lines.js';
 import { idOf } from './geojson-network.js';
 import { readNetwork } from './read-network.js';
 
-type Redraw = (lonLats: ArrayLike<number>) => Float64Array;
-
 /**
  * Gives each road of a network as a feature, with changes made to it, and then the added roads.
  *
@@ -15,7 +13,10 @@ type Redraw = (lonLats: ArrayLike<number>) => Float64Array;
  */
 export async function redrawNetwork(
   source: string | Iterable<Road>,
-  { changes, redraw }: { changes: readonly MapChange[]; redraw: Redraw },
+  {
+    changes,
+    redraw,
+  }: { changes: readonly MapChange[]; redraw: (lonLats: ArrayLike<number>) => Float64Array },
   emit: (feature: Feature) => void,
 ): Promise<void> {
   const oneways = new Map(
@@ -44,7 +45,7 @@ export async function redrawNetwork(
 
 function redrawn(
   { index, id, properties, lines }: LineFeature,
-  redraw: Redraw,
+  redraw: (lonLats: Float64Array) => Float64Array,
   oneway: string | undefined,
 ): Feature {
   const coordinates = lines.map((line) => positionsOf(redraw(line)));

@@ -46,8 +46,9 @@ export async function warnOfUnusedId(file: TraceFile, table: CsvTable, columns: 
   if (columns.trip >= 0 || columns.vehicle >= 0) return;
   const rows = await table.sample(SHORT_SAMPLE_ROWS);
   const candidate = table.header.find((name, column) => {
-    if (Object.values(columns).includes(column) || (column > 0 && !/(id|name)$/.test(plainName(name))))
+    if (Object.values(columns).includes(column) || (column > 0 && !/(id|name)$/.test(plainName(name)))) {
       return false;
+    }
     const values = new Set(rows.map((row) => cellAt(row, column)));
     return values.size > 1 && values.size <= MAX_DISTINCT_SHARE * rows.length && !values.has('');
   });
@@ -90,8 +91,9 @@ export class RowTraces {
   pieceOf(row: string[], line: number): TracePiece {
     const idCell = cellAt(row, this.idColumn);
     const vehicleCell = cellAt(row, this.vehicleColumn);
-    if (this.lastPiece && idCell === this.lastIdCell && vehicleCell === this.lastVehicleCell)
+    if (this.lastPiece && idCell === this.lastIdCell && vehicleCell === this.lastVehicleCell) {
       return this.lastPiece;
+    }
     this.lastIdCell = idCell;
     this.lastVehicleCell = vehicleCell;
     const id = plainId(idCell);

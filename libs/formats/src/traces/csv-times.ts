@@ -130,8 +130,9 @@ function unitOf(texts: string[], columnName: string): RowTimes['unit'] {
   // A stray number among dates is a fault, not a time in 1970.
   if (2 * numberTexts.length < texts.length) return undefined;
   if (numberTexts.length === 0) return 'by-size';
-  if (numberTexts.every((text) => COMPACT_DATE_TIME.test(text) || ROUNDED_BY_SPREADSHEET.test(text)))
+  if (numberTexts.every((text) => COMPACT_DATE_TIME.test(text) || ROUNDED_BY_SPREADSHEET.test(text))) {
     return undefined;
+  }
   const values = numberTexts.map(parseDecimal).sort((a, b) => a - b);
   const typical = median(values);
   if (typical < MIN_UNIX_SECONDS && /([^a-z]ms|Ms|[mM]illis\w*)\W*$/.test(columnName)) return 'milliseconds';

@@ -59,8 +59,9 @@ export class TraceFile {
     if (fix.speed < 0) fix.speed = NaN;
     if (fix.heading < 0 || fix.heading > 360) fix.heading = NaN;
     this.store.add(piece, fix, ++this.fixCount);
-    if (this.store.fixCount % FIXES_PER_PROGRESS_REPORT === 0)
+    if (this.store.fixCount % FIXES_PER_PROGRESS_REPORT === 0) {
       this.listener.onProgress?.(this.store.fixCount);
+    }
   }
 
   /** Notes the text that gave a fix no time. An empty one is no fault. */

@@ -53,8 +53,9 @@ export class DriveExamples {
       noiseMetres,
     }));
     const layers = [this.layers.spotsNear(fixes[0])];
-    for (let at = 1; at < count; at++)
+    for (let at = 1; at < count; at++) {
       layers.push(this.layers.extend(layers[at - 1], fixes[at - 1], fixes[at]));
+    }
     const source = this.model.maskedSource({ fixes, layers, isPath: false });
     const truth = followChoices(source.first, ({ edge }, at) => edge === driven[at].edge);
     return truth.length === count ? { ...source, truth } : undefined;

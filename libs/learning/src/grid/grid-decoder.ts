@@ -67,8 +67,9 @@ export class GridDecoder implements RouteDecoder {
       if (
         place - places[last] > MOST_SKIPPED + 1 ||
         !canBridge(observations[places[last]], observations[place])
-      )
+      ) {
         break;
+      }
       const fix = fixOf(observations[place]);
       const layer = this.layers.extend(layers[last], fixes[last], fix);
       if (layer.length === 0) continue;

@@ -36,8 +36,9 @@ function likeliestPath(
       const open = successors[from.point].filter((point) => !path.includes(point));
       for (const { to } of from.moves) {
         const total = nats + (open.includes(to.point) ? Math.log(open.length) + misfit(to) : Infinity);
-        if (total <= (next.get(to)?.nats ?? Infinity))
+        if (total <= (next.get(to)?.nats ?? Infinity)) {
           next.set(to, { path: [...path, to.point], nats: total });
+        }
       }
     }
     best = next;

@@ -37,8 +37,9 @@ export class Offsets {
     for (let at = last; at >= 0; at--) {
       for (const spot of lattice.layers[at]) {
         const moves = spot.moves.filter(({ to }) => this.leadsOn(to));
-        if (at === last || moves.length > 0)
+        if (at === last || moves.length > 0) {
           this.outlooks.set(spot, this.outlookOver(at < last ? moves : [], at + 1));
+        }
       }
     }
   }

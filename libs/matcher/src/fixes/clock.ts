@@ -33,8 +33,9 @@ export function repairClock(times: Float64Array, fixes: Uint32Array, path: Unrol
 
   // Times that are missing, or made up, as when an editor stamps a drawn line with a second per vertex.
   const usualSpeed = usual((tick) => metresBetween(path, ticks[tick - 1], ticks[tick]) / tickSeconds(tick));
-  if (!(usualSpeed < TOP_METRES_PER_SECOND))
+  if (!(usualSpeed < TOP_METRES_PER_SECOND)) {
     return { seconds: seconds.fill(NaN), periodSeconds: NaN, slackSeconds: NaN };
+  }
 
   const periodSeconds = usual((tick) => tickSeconds(tick) / (ticks[tick] - ticks[tick - 1]));
   const jumpsSeconds: number[] = [];
@@ -51,8 +52,9 @@ export function repairClock(times: Float64Array, fixes: Uint32Array, path: Unrol
     seconds[to] = seconds[from] + (jumped ? (to - from) * periodSeconds : stated);
     if (to > from + 1) shareByDistance(seconds, path, from, to);
   }
-  for (let at = ticks[ticks.length - 1] + 1; at < fixes.length; at++)
+  for (let at = ticks[ticks.length - 1] + 1; at < fixes.length; at++) {
     seconds[at] = seconds[at - 1] + periodSeconds;
+  }
 
   // Where many fixes share a stamp, the clock is only as fine as its ticks.
   const coarse = ticks.length < 0.9 * fixes.length;

@@ -24,10 +24,11 @@ export class Sensors {
 
   constructor(private readonly drive: Drive) {
     const { accuracies, speeds, headings } = drive.trace;
-    if (accuracies)
+    if (accuracies) {
       this.usualAccuracy = median(
         sample(0, drive.fixes.length, (point) => this.read(accuracies, point) || NaN),
       );
+    }
     if (speeds) this.metresPerSecondPerUnit = this.calibrate(speeds);
     if (headings) this.headingsAgree = this.verify(headings);
   }

@@ -20,8 +20,9 @@ export function unroll({ lons, lats }: Trace, fixes: Uint32Array): UnrolledPath 
   let metresPerLon = 0;
   for (let at = 1; at < fixes.length; at++) {
     const middleLat = (lats[fixes[at - 1]] + lats[fixes[at]]) / 2;
-    if (Math.abs(middleLat - scaleLat) > SAME_SCALE_DEGREES)
+    if (Math.abs(middleLat - scaleLat) > SAME_SCALE_DEGREES) {
       metresPerLon = metresPerLonDegree((scaleLat = middleLat));
+    }
     eastMetres[at] = eastMetres[at - 1] + wrapDegrees(lons[fixes[at]] - lons[fixes[at - 1]]) * metresPerLon;
     northMetres[at] = (lats[fixes[at]] - lats[fixes[0]]) * METRES_PER_DEGREE;
   }

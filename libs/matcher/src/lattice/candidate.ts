@@ -11,7 +11,7 @@ export const OFF_ROAD = -1;
 export class Candidate {
   /** Of the whole history, in nats. */
   cost = NaN;
-  /** The graph's state for the edge that the vehicle is on, or {@link OFF_ROAD}. */
+  /** The graph's state for the edge that the vehicle is on, or -1 off the roads. */
   state = OFF_ROAD;
   edge = OFF_ROAD;
   alongMetres = NaN;

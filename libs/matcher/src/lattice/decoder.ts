@@ -30,8 +30,9 @@ export class Decoder {
   /** The cheapest history: one candidate for each observation. */
   decode(observations: readonly Observation[], slackSeconds: number): Candidate[] {
     let beam = this.start(observations[0]);
-    for (let at = 1; at < observations.length; at++)
+    for (let at = 1; at < observations.length; at++) {
       beam = this.advance(beam, observations[at], slackSeconds);
+    }
 
     // A last fix that is ignored has no later step to pay for the way to it.
     const best = cheapest(beam, this.costs.roadless);

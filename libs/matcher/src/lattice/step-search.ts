@@ -213,8 +213,9 @@ export class StepSearch {
     if (
       eastMetres ** 2 + northMetres ** 2 > arrivals.reachMetres ** 2 ||
       pathMetres > seconds * TOP_METRES_PER_SECOND
-    )
+    ) {
       return;
+    }
 
     place.state = labels.states[label];
     place.label = label;

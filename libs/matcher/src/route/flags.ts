@@ -44,8 +44,9 @@ function hasGap(drive: Drive, { first, last }: Span): boolean {
     if (
       seconds[point + 1] - seconds[point] > leastSeconds &&
       metresBetween(drive, point, point + 1) > GAP.metres
-    )
+    ) {
       return true;
+    }
   }
   return false;
 }

@@ -43,8 +43,9 @@ export function joinPaths(
   const droppedMetres = dropStub(pieces, 0, stubsMetres[0]);
   dropStub(pieces, -1, stubsMetres[1]);
   const pieceStartsMetres = [0];
-  for (const kept of pieces)
+  for (const kept of pieces) {
     pieceStartsMetres.push(pieceStartsMetres[pieceStartsMetres.length - 1] + metresOf(kept));
+  }
   const lengthMetres = pieceStartsMetres[pieces.length];
   return {
     pieces,

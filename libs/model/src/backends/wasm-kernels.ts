@@ -23,8 +23,9 @@ const sumRowsBySegment: tf.KernelFunc = ({ inputs, attrs, backend }) => {
   const values = wasm.typedArrayFromHeap(rows);
   let read = 0;
   for (const segment of wasm.typedArrayFromHeap(segmentIds)) {
-    for (let write = segment * width, end = write + width; write < end; write++)
+    for (let write = segment * width, end = write + width; write < end; write++) {
       sums[write] += values[read++];
+    }
   }
   return result;
 };

@@ -10,14 +10,16 @@ const CHOICES = Array.from({ length: RING }, (_, output) => ({
   features: [output / RING],
   next: [] as Choice[],
 }));
-for (const choice of CHOICES)
+for (const choice of CHOICES) {
   choice.next.push(CHOICES[(choice.output + 1) % RING], CHOICES[(choice.output + 2) % RING]);
+}
 
 /** Every walk of a length. */
 export function walks(length: number): Example[] {
   let truths: Choice[][] = CHOICES.map((choice) => [choice]);
-  while (truths[0].length < length)
+  while (truths[0].length < length) {
     truths = truths.flatMap((truth) => truth[truth.length - 1].next.map((next) => [...truth, next]));
+  }
   return truths.map((truth) => ({
     words: truth.map(({ output }) => [output, RING + (output % 2)]),
     features: truth.map((_, step) => [step / length]),

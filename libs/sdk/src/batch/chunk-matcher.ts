@@ -71,8 +71,9 @@ export class ChunkMatcher {
       if (wanted.points) result.points += POINTS_TABLE.rows(trace, match);
       if (wanted.roads) result.roads += ROADS_TABLE.rows(match);
       if (wanted.stops) result.stops += STOPS_TABLE.rows(match);
-      if (wanted.totals)
+      if (wanted.totals) {
         for (const traversal of match.traversals ?? []) countTraversal(result.tallies, traversal);
+      }
     }
     return { ...result, evidence, routes: this.encoder.take() };
   }

@@ -59,8 +59,9 @@ export class MatchOutputs {
 
   async write(result: ChunkResult): Promise<void> {
     await this.collection.write(result.routes);
-    for (const name of ['points', 'roads', 'stops'] as const)
+    for (const name of ['points', 'roads', 'stops'] as const) {
       await this.tables.get(name)?.write(result[name]);
+    }
     addTallies(this.tallies, result.tallies);
   }
 

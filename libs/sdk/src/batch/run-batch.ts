@@ -25,9 +25,6 @@ export interface BatchOptions {
   onWarning?(message: string): void;
 }
 
-/** A thread takes about as long to start and warm up as to match this many fixes. */
-const FIXES_WORTH_A_THREAD = { hmm: 100_000, seq2seq: 5000 };
-
 /**
  * Reads trace files, matches them in chunks, and hands each chunk's result to `consume`, in order.
  *
@@ -48,17 +45,18 @@ export async function runBatch(
   });
   try {
     const { fixCount, traceCount } = store;
-    const fixesPerThread = FIXES_WORTH_A_THREAD[job.model ? 'seq2seq' : 'hmm'];
-    const worthwhile = Math.min(availableParallelism(), Math.ceil(fixCount / fixesPerThread));
-    const threadCount = Math.max(
-      1,
-      Math.min(threads ?? worthwhile, traceCount, Math.ceil(fixCount / CHUNK_FIXES)),
-    );
+    const crew = {
+      threads: Math.max(
+        1,
+        Math.min(threads ?? availableParallelism(), traceCount, Math.ceil(fixCount / CHUNK_FIXES)),
+      ),
+      trialOfFixes: threads === undefined ? fixCount : undefined,
+    };
     const summary = emptySummary();
     for await (const result of matchChunks(
       { ...job, graphBytes: network.graph.bytes },
       inChunks(store.traces()),
-      threadCount,
+      crew,
     )) {
       await consume(result);
       // On one thread nothing else may wait for the event loop, and Ctrl-C would go unheard.

@@ -42,8 +42,9 @@ export function countMatch(summary: MatchSummary, { trace, parts, statuses }: Tr
 }
 
 export function addSummary(total: MatchSummary, more: MatchSummary): void {
-  for (const key of ['traces', 'fixes', 'fixesOutsideGrid', 'roadMetres', 'offRoadMetres'] as const)
+  for (const key of ['traces', 'fixes', 'fixesOutsideGrid', 'roadMetres', 'offRoadMetres'] as const) {
     total[key] += more[key];
+  }
   for (const status of FIX_STATUSES) total.fixesByStatus[status] += more.fixesByStatus[status];
   for (const [reason, { count, example }] of more.unmatched) countUnmatched(total, reason, count, example);
 }

@@ -34,8 +34,9 @@ const RANGES: Record<NumericName, [what: string, range: Range]> = {
 
 /** The choices that were made, split by whether a resumed run may change them. */
 function splitChoices(choices: Choices): { settings: Partial<GridSettings>; budget: Partial<Budget> } {
-  for (const [name, [what, range]] of Object.entries(RANGES))
+  for (const [name, [what, range]] of Object.entries(RANGES)) {
     checkRange(what, choices[name as NumericName], range);
+  }
   const given = (names: string[]): object =>
     Object.fromEntries(
       Object.entries(choices).filter(([name, value]) => names.includes(name) && value !== undefined),
@@ -88,13 +89,15 @@ export function planResumedRun(
   const wanted = choices.preset ? planNewRun(choices).settings : given.settings;
   for (const [name, value] of Object.entries(wanted)) {
     const was = saved.settings[name as keyof GridSettings];
-    if (value !== was)
+    if (value !== was) {
       throw new InputError(`this run has ${name} ${was}, and cannot go on with ${value}`, { file });
+    }
   }
   return { ...saved.budget, ...given.budget };
 }
 
 function checkOneOf(what: string, value: string, known: readonly string[]): void {
-  if (!known.includes(value))
+  if (!known.includes(value)) {
     throw new InputError(`there is no ${what} "${value}"; choose from ${known.join(', ')}`);
+  }
 }

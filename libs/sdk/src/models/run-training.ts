@@ -82,8 +82,9 @@ async function begin(network: Network, files: Files, options: TrainOptions): Pro
 }
 
 async function resume(network: Network, { checkpoint: file }: Files, options: TrainOptions): Promise<Run> {
-  if (!existsSync(file))
+  if (!existsSync(file)) {
     throw new InputError('there is no run to resume; start one without --resume', { file });
+  }
   const checkpoint = await readModelFile<SavedRun>(file);
   const { head, network: trainedOn, settings, record } = checkpoint.description;
   if (!record) throw new InputError('this is a model, not a checkpoint', { file });
