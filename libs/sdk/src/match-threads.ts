@@ -5,7 +5,7 @@ import { ChunkMatcher, type ChunkResult, type Job } from './batch/chunk-matcher.
 const CHUNKS_IN_FLIGHT_PER_THREAD = 4;
 
 /** Workers take a while to start and warm up, so they pay only if a trial shows this much work left. */
-const TRIAL = { leastMs: 300, leftMs: 2000 };
+const TRIAL = { leastMs: 300, leftMs: 3000 };
 
 /** How many threads may work on a batch. */
 export interface Crew {
