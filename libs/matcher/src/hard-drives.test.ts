@@ -168,6 +168,19 @@ describe('bad fixes', () => {
     });
   });
 
+  it('cost nothing where one fits a road that leads elsewhere', () => {
+    const place = scene({
+      in: ['0,1500 0,300', ONE_WAY],
+      on: ['0,300 0,-1500', ONE_WAY],
+      ramp: ['0,300 10,120 60,60 200,30 1500,30', ONE_WAY],
+    });
+    const fixes = drive('0,1100 0,300 10,120 60,60 200,30 1300,30', {
+      metresPerSecond: 20,
+      periodSeconds: 25,
+    });
+    expectRoute(place, fixes.with(2, { ...fixes[2], at: [0, -20] }), 'in ramp', [2302]);
+  });
+
   it('cost nothing in a sparse trace', () => {
     expectRoute(
       town,

@@ -78,7 +78,9 @@ export class Decoder {
 
     for (const candidate of beam.onRoads) {
       const cost = candidate.cost + costs.outlier;
-      if (cost < search.bound && outliersInARow(candidate) < MOST_OUTLIERS_IN_A_ROW && bridged) {
+      // The best history may always ignore a fix: one that fits a wrong road well shows only at the next.
+      const survives = cost < search.bound || candidate === best;
+      if (survives && outliersInARow(candidate) < MOST_OUTLIERS_IN_A_ROW && bridged) {
         onRoads.push(candidate.ignoring(observation, cost));
       }
     }
