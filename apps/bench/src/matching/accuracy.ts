@@ -48,7 +48,7 @@ export async function accuracyTableOf(matcher: Pick<Network, 'match'>, set: Data
       percent([...matches.values()].filter((match) => roadParts(match).length > 1).length / traces.length),
     ];
   });
-  return section(`Accuracy on ${traces.length} traces`, [
+  return section(`Accuracy on ${traces.length} ${traces.length === 1 ? 'trace' : 'traces'}`, [
     ['Input', 'Route accuracy, %', 'Mean confidence, %', 'In several road parts, %'],
     ...rows,
   ]);
