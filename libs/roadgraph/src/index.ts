@@ -17,6 +17,6 @@ export { verifyPreparedFile } from './prepared-file.js';
 export { type Profile, PROFILE_NAMES, type ProfileName, PROFILES } from './profiles.js';
 export { RoadGraph } from './road-graph.js';
 export { Probe } from './probe.js';
-export { lineOf, type Piece, wholeEdge } from './pieces.js';
+export { lineOf, type Piece, SAME_PLACE_METRES, wholeEdge } from './pieces.js';
 export { linesToGeoJson, roadsToGeoJson } from './geojson.js';
 export { WholeRoads } from './whole-roads.js';

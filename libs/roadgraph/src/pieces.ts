@@ -15,7 +15,7 @@ export function wholeEdge(graph: RoadGraph, edge: number): Piece {
 const line = new GrowableArray(Float64Array);
 const place = new Float64Array(2);
 /** Points nearer than this are the same at the precision of the graph. */
-const SAME_PLACE_METRES = 0.01;
+export const SAME_PLACE_METRES = 0.01;
 
 /** The line of a drive: its two ends, the places where it turns round, and the network's vertices between them. */
 export function lineOf(graph: RoadGraph, pieces: readonly Piece[]): Float64Array {

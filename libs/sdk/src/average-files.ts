@@ -1,8 +1,8 @@
-import { extname } from 'node:path';
 import { type Average, average } from '@roadweave/averaging';
 import { InputError } from '@roadweave/core';
 import {
   type AverageProperties,
+  extensionOf,
   formatContestSegments,
   isContestFile,
   readContestSegments,
@@ -76,7 +76,7 @@ export async function averageFiles(
 }
 
 function encoderFor(output = ''): Encoder | undefined {
-  const extension = extname(output.toLowerCase().replace(/\.gz$/, ''));
+  const extension = extensionOf(output);
   if (extension === '' || ENCODERS[extension]) return ENCODERS[extension];
   throw new InputError(`an average can be written as ${Object.keys(ENCODERS).join(', ')}`, { file: output });
 }

@@ -1,5 +1,6 @@
 import { writeWhole } from '@roadweave/formats';
 import { fitWeights, generateExercises, STARTING_WEIGHTS, wrongShare } from '@roadweave/learning';
+import { percent } from '../figures.js';
 
 const DRIVES_PER_TOWN = 600;
 const SEEDS = { fitting: 1, checking: 2 };
@@ -8,11 +9,10 @@ const SEEDS = { fitting: 1, checking: 2 };
 export async function fitAndWrite(path: string | undefined): Promise<void> {
   const fitting = generateExercises(DRIVES_PER_TOWN, SEEDS.fitting);
   const checking = generateExercises(DRIVES_PER_TOWN, SEEDS.checking);
-  const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
   let fitted = STARTING_WEIGHTS;
   for (const { weights, loss } of fitWeights(STARTING_WEIGHTS, (tried) => wrongShare(fitting, tried))) {
     console.error(
-      `Wrong metres: ${percent(loss)}, and ${percent(wrongShare(checking, weights))} in other towns`,
+      `Wrong metres: ${percent(loss)}%, and ${percent(wrongShare(checking, weights))}% in other towns`,
     );
     fitted = weights;
   }

@@ -1,11 +1,10 @@
 import { distanceMetres, norm } from '@roadweave/geom';
-import { firstAtLeast, linkOf, Probe, type RoadGraph } from '@roadweave/roadgraph';
+import { firstAtLeast, linkOf, Probe, type RoadGraph, SAME_PLACE_METRES } from '@roadweave/roadgraph';
 import type { Drive } from '../fixes/drive.js';
 import { lengthOf, type Route } from './route.js';
 
 /** A fix may lie this far outside the kept fixes around it, since those are noisy too. */
 const OVERHANG_METRES = 15;
-const SAME_PLACE_METRES = 0.01;
 
 /** Places the fixes that thinning left out on the route that the others chose. */
 export class Placer {
