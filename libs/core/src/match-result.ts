@@ -48,6 +48,10 @@ export interface SnappedFixes {
   edges: Int32Array;
   /** @internal Metres along that edge. */
   edgeMetres: Float64Array;
+  /** @internal Metres along the part's line. */
+  routeMetres: Float64Array;
+  /** @internal For each part, the stretches of the graph's edges that it drives. */
+  pieces: (readonly { edge: number; fromMetres: number; toMetres: number }[])[];
 }
 
 /** One unbroken drive along a road, in one direction. */

@@ -19,6 +19,7 @@ export {
   TOTALS_TABLE,
   TRACES_TABLE,
 } from './results/tables.js';
+export { COORDINATE_DECIMALS, isoTime, rounded } from './results/values.js';
 export { readTraces, type ReadTracesOptions, type TraceStore } from './traces/read-traces.js';
 export type { ReadingListener } from './traces/trace-file.js';
 export { formatContestSegments, isContestFile, readContestSegments } from './contest-segments.js';

@@ -1,4 +1,5 @@
 export { inDrivingOrder } from './fixes/driving-order.js';
+export type { FixRule } from './fixes/fix-rule.js';
 export type { Observation } from './fixes/observations.js';
 export { canBridge } from './lattice/bridging.js';
 export { Candidate } from './lattice/candidate.js';

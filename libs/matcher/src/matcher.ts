@@ -1,6 +1,7 @@
 import { InputError, type Trace, type TraceMatch } from '@roadweave/core';
 import { LinkIndex, type RoadGraph } from '@roadweave/roadgraph';
 import { type Drive, readDrive } from './fixes/drive.js';
+import type { FixRules } from './fixes/fix-rule.js';
 import { readMotion } from './fixes/motion.js';
 import { Decoder } from './lattice/decoder.js';
 import { NearestRoad } from './nearest-road.js';
@@ -27,6 +28,8 @@ export interface MatchOptions {
   stopMinutes?: number;
   /** Start a new trip after a stop or a silence this long. Default: never. */
   splitAfterMinutes?: number;
+  /** @internal */
+  rules?: FixRules;
 }
 
 const DEFAULT_STOP_MINUTES = 2;
@@ -54,6 +57,7 @@ export class Matcher {
     const pauseSeconds = 60 * (options.splitAfterMinutes ?? Infinity);
 
     const drive = readDrive(trace);
+    drive.rules = options.rules;
     const motion = readMotion(drive);
     const stays =
       options.stops || pauseSeconds < Infinity ? findStays(motion, Math.min(stopSeconds, pauseSeconds)) : [];

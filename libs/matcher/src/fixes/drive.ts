@@ -1,6 +1,7 @@
 import type { Trace } from '@roadweave/core';
 import { type Clock, repairClock } from './clock.js';
 import { inDrivingOrder } from './driving-order.js';
+import type { FixRules } from './fix-rule.js';
 import { findSpikes } from './leaps.js';
 import { unroll, type UnrolledPath } from './unrolled-path.js';
 
@@ -11,6 +12,7 @@ export interface Drive extends UnrolledPath, Clock {
   fixes: Uint32Array;
   /** The fixes that were left out for lying impossibly far from their neighbours. */
   spikes: number[];
+  rules?: FixRules;
 }
 
 /** Points of a drive, from `first` to `last` inclusive. */
@@ -44,6 +46,7 @@ function driveThrough(trace: Trace, fixes: Uint32Array, spikes: number[] = []): 
     periodSeconds,
     slackSeconds,
     spikes,
+    rules: undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 import { METRES_PER_DEGREE, metresPerLonDegree, wrapDegrees } from '@roadweave/geom';
 import type { Drive, Span } from './drive.js';
+import type { FixRule } from './fix-rule.js';
 import type { Motion } from './motion.js';
 import { thin } from './thinning.js';
 
@@ -18,13 +19,15 @@ export interface Observation {
   noiseMetres: number;
   /** `NaN` unless the receiver gave one that can be trusted. */
   headingDegrees: number;
+  admits?: FixRule['admits'];
 }
 
 /** Thins a span of a drive to the observations that will be matched. */
 export function observe(drive: Drive, motion: Motion, span: Span): Observation[] {
   const { trace, fixes } = drive;
   const { path, sensors, noiseMetres } = motion;
-  return thin(motion, span).map((point) => {
+  return withPinned(thin(motion, span), drive, span).map((point) => {
+    const rule = drive.rules?.[fixes[point]];
     const lat = trace.lats[fixes[point]];
     const eastShift = path.eastMetres[point] - drive.eastMetres[point];
     return {
@@ -34,8 +37,16 @@ export function observe(drive: Drive, motion: Motion, span: Span): Observation[]
       eastMetres: path.eastMetres[point],
       northMetres: path.northMetres[point],
       seconds: drive.seconds[point],
-      noiseMetres: noiseMetres * sensors.noiseFactor(point),
+      noiseMetres: rule?.noiseMetres ?? noiseMetres * sensors.noiseFactor(point),
       headingDegrees: sensors.headingDegrees(point),
+      admits: rule?.admits,
     };
   });
+}
+
+function withPinned(points: number[], { fixes, rules }: Drive, { first, last }: Span): number[] {
+  if (!rules) return points;
+  const kept = new Set(points);
+  for (let point = first; point <= last; point++) if (rules[fixes[point]]?.pinned) kept.add(point);
+  return [...kept].sort((a, b) => a - b);
 }

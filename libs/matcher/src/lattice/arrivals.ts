@@ -65,6 +65,17 @@ export class Arrivals {
     const { observation, graph, costs } = this;
     const squareMetres = place.eastMetres ** 2 + place.northMetres ** 2;
     if (place.pathCost >= this.bound || squareMetres > this.reachMetres ** 2) return;
+    if (
+      observation.admits &&
+      !observation.admits(
+        graph.edgeOfState(place.state),
+        place.alongMetres,
+        place.eastMetres,
+        place.northMetres,
+      )
+    ) {
+      return;
+    }
     const misfit = costs.distance(squareMetres);
     let cost = place.pathCost + misfit;
     if (observation.headingDegrees >= 0) {

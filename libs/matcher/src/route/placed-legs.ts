@@ -10,6 +10,7 @@ import { listTraversals } from './traversals.js';
 interface Place {
   edge: number;
   metres: number;
+  routeMetres: number;
 }
 
 /** A trace's legs with every fix placed on them. The plain routes do not need this, so it is made on request. */
@@ -40,13 +41,14 @@ export class PlacedLegs {
     const routeMetres = placesMetres[Math.min(last, Math.max(first, point)) - first];
     const piece = pieceAt(onRoad.route, routeMetres);
     const { edge, fromMetres } = onRoad.route.pieces[piece];
-    return { edge, metres: fromMetres + routeMetres - onRoad.route.pieceStartsMetres[piece] };
+    return { edge, metres: fromMetres + routeMetres - onRoad.route.pieceStartsMetres[piece], routeMetres };
   }
 
   snappedFixes(): SnappedFixes {
     const { graph } = this;
     const { trace, fixes } = this.drive;
     const snapped = unsnappedFixes(trace.lons.length);
+    snapped.pieces = this.legs.map(({ onRoad }) => onRoad?.route.pieces ?? []);
     const lonLat = new Float64Array(2);
     let [lastRoad, lastId] = [-1, ''];
     fixes.forEach((fix, point) => {
@@ -58,6 +60,7 @@ export class PlacedLegs {
       if (graph.roadOf(edge) !== lastRoad) lastId = graph.roadId((lastRoad = graph.roadOf(edge)));
       snapped.edges[fix] = edge;
       snapped.edgeMetres[fix] = metres;
+      snapped.routeMetres[fix] = place.routeMetres;
       snapped.lons[fix] = lonLat[0];
       snapped.lats[fix] = lonLat[1];
       snapped.roads[fix] = lastId;
@@ -91,5 +94,7 @@ export function unsnappedFixes(count: number): SnappedFixes {
     distancesMetres: unknown(),
     edges: new Int32Array(count).fill(-1),
     edgeMetres: unknown(),
+    routeMetres: unknown(),
+    pieces: [],
   };
 }

@@ -83,9 +83,9 @@ export class ChunkMatcher {
   }
 
   /** One trace that trips the matcher must not cost the batch; the failure shows as that trace's reason. */
-  private matchAlone(trace: Trace): TraceMatch {
+  matchAlone(trace: Trace, options = this.options): TraceMatch {
     try {
-      return this.matcher.match(trace, this.options);
+      return this.matcher.match(trace, options);
     } catch (error) {
       return failedMatch(trace, `roadweave failed on this trace (${String(error)})`);
     }
