@@ -33,8 +33,22 @@ const BOUNDARIES = {
     ],
     ['piscina', 'geojson'],
   ],
+  server: [
+    ['sdk', 'viewer'],
+    [
+      'fastify*',
+      '@fastify/*',
+      'zod',
+      'piscina',
+      'pino',
+      'prom-client',
+      '@mapbox/polyline',
+      'commander',
+      'ws',
+    ],
+  ],
 };
-const TEST_PACKAGES = ['@jest/globals', 'fast-check'];
+const TEST_PACKAGES = ['@jest/globals', 'fast-check', 'osrm-rest-client', 'ws'];
 
 const boundaries = (extraPackages) => [
   'error',

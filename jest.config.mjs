@@ -9,5 +9,7 @@ export default {
     '\\.m?[tj]s$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }],
   },
   // These are published as ES modules only, which jest cannot require untransformed.
-  transformIgnorePatterns: ['/node_modules/(?!(rbush|quickselect|flatqueue|osm-pbf-parser-node|pbf)/)'],
+  transformIgnorePatterns: [
+    '/node_modules/(?!(rbush|cookie|fastify-type-provider-zod|quickselect|flatqueue|osm-pbf-parser-node|pbf)/)',
+  ],
 };

@@ -7,7 +7,11 @@ const app = process.argv[2];
 
 rmSync(`${app}/dist`, { recursive: true, force: true });
 await build({
-  entryPoints: { main: `${app}/src/main.ts`, 'match-worker': 'libs/sdk/src/match-worker.ts' },
+  entryPoints: {
+    main: `${app}/src/main.ts`,
+    'match-worker': 'libs/sdk/src/match-worker.ts',
+    'server-worker': 'libs/server/src/server-worker.ts',
+  },
   outdir: `${app}/dist`,
   bundle: true,
   splitting: true,

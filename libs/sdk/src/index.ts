@@ -29,6 +29,8 @@ export type { MatchSummary } from './batch/summary.js';
 export { type DemoResult, runDemo } from './demo.js';
 export { drawMatches } from './draw-matches.js';
 export { matchFiles, type MatchFilesOptions } from './match-files.js';
+export { MatchJsonEncoder } from './match-json.js';
+export { networkBounds } from './network-bounds.js';
 export { Network, networkOf, type NetworkOptions, openNetwork, prepareNetwork } from './network.js';
 export { refineFiles, type RefineOptions, type RefineResult } from './refine-files.js';
 /** @internal */
@@ -36,6 +38,7 @@ export { readModel } from './models/model-folder.js';
 export { type Model, openModel } from './open-model.js';
 export { type HcSimScores, scoreHcSim } from './score-hcsim.js';
 export { type RouteScores, scoreRoutes } from './score-route.js';
+export { type JoinedNetwork, joinNetwork, type SharedNetwork, shareNetwork } from './shared-network.js';
 export { type SimulatedFiles, simulateFiles, type SimulateOptions } from './simulate-files.js';
 export { type Fix, traceOf } from './trace-of.js';
 export {

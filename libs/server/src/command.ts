@@ -1,0 +1,65 @@
+import { InputError } from '@roadweave/core';
+import type { Command, Option } from 'commander';
+import type { NetworkOptions } from 'roadweave';
+import { DEFAULT_SETTINGS } from './settings.js';
+import { type ServerOptions, startServer } from './start-server.js';
+
+const NUMBER_OPTIONS = {
+  '--port <number>': '0 picks a free one',
+  '--threads <count>': 'threads that match',
+  '--max-megabytes <size>': "of a request's body, also after decompression",
+  '--max-fixes <count>': 'in one request',
+  '--max-seconds <seconds>': 'for one request',
+  '--max-queue <count>': 'requests that may wait for a thread',
+  '--max-sessions <count>': 'live sessions at once',
+  '--max-idle-seconds <seconds>': 'of silence in a live session',
+};
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+/** Makes a command start the service. `roadweave serve` and `roadweave-api` are both this. */
+export function defineServeCommand(command: Command): Command {
+  const add = (flags: string, help: string): Option => {
+    const option = command.createOption(flags, help);
+    const usual = DEFAULT_SETTINGS[option.attributeName() as keyof typeof DEFAULT_SETTINGS];
+    if (typeof usual !== 'object') option.default(usual);
+    command.addOption(option.env(`ROADWEAVE_${option.name().toUpperCase().replaceAll('-', '_')}`));
+    return option;
+  };
+  command
+    .description("serve matching over HTTP, in our form and OSRM's, with a map page")
+    .argument('<network>', 'OSM PBF or XML, GeoJSON lines, or a prepared .rwn file');
+  add('--host <address>', '0.0.0.0 listens on every interface');
+  add('--token <secret>', 'demand this bearer token');
+  add('--allow-origin <origins>', 'web pages that may call, separated by commas, or *').argParser(
+    (text, earlier: string[] = []) => [...earlier, ...text.split(',').map((origin) => origin.trim())],
+  );
+  add('--profile <name>', 'who travels: car, bus, bike or foot (default: car)');
+  add('--model <folder>', 'a model that "roadweave train" made for this network');
+  add('--driving-side <side>', "for OSRM's approaches and steps").choices(['left', 'right']);
+  for (const [flags, help] of Object.entries(NUMBER_OPTIONS)) {
+    const option = add(flags, help);
+    option.argParser((text) => parseNumber(option, text));
+  }
+  return command.action(serveUntilStopped);
+}
+
+function parseNumber({ long }: Option, text: string): number {
+  if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
+  throw new InputError(`${long} must be a number, but is "${text}"`);
+}
+
+async function serveUntilStopped(file: string, options: ServerOptions & NetworkOptions): Promise<void> {
+  const { openNetwork } = await import('roadweave');
+  const server = await startServer(await openNetwork(file, options), options);
+  const stopped = new Promise<void>((resolve) => onStopSignal(resolve));
+  console.log(`Listening on ${server.url}`);
+  await stopped;
+  // A second signal does not wait for the requests in flight.
+  onStopSignal(() => process.exit(1));
+  await server.close();
+}
+
+function onStopSignal(listener: () => void): void {
+  for (const signal of STOP_SIGNALS) process.removeAllListeners(signal).on(signal, listener);
+}

@@ -1,0 +1,194 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from '@jest/globals';
+import { AverageReply, MatchReply, NetworkReply } from '../schemas.js';
+import { csvOf, drawn, fixesOf, metresOf, served } from '../testing/town.js';
+
+const LEFT_TURN = '100,3 200,3 300,3 403,100 403,200';
+const OCTETS = { 'content-type': 'application/octet-stream' };
+const json = { traces: [{ id: 'van', fixes: fixesOf(LEFT_TURN) }] };
+
+async function post(url, payload, headers = {}, settings = {}) {
+  const { app } = await served(settings);
+  const reply = await app.inject({ method: 'POST', url, payload, headers });
+  return { status: reply.statusCode, ...reply.json() };
+}
+
+function formOf(files) {
+  const form = new FormData();
+  for (const [name, text] of files) form.append('file', new Blob([text]), name);
+  return form;
+}
+
+describe('POST /v1/match', () => {
+  it('gives the route, and the tables that are asked for, as its schema says', async () => {
+    const { status, ...reply } = await post('/v1/match?fixes=true&traversals=true', json);
+
+    expect(status).toBe(200);
+    expect(MatchReply.parse(reply)).toEqual(reply);
+    expect(reply.features[0].properties).toMatchObject({
+      trace: 'van',
+      roads: ['main', 'north'],
+      lengthMetres: 500,
+    });
+    expect(metresOf(reply.features[0].geometry.coordinates)).toBe('100,0 200,0 400,0 400,200');
+    expect(reply.fixes[3]).toMatchObject({
+      row: 4,
+      status: 'matched',
+      road: 'north',
+      offsetMetres: 100,
+      distanceMetres: 3,
+    });
+    expect(reply.traversals.map(({ name, metres }) => [name, metres])).toEqual([
+      ['Main', 300],
+      ['North', 200],
+    ]);
+    expect(reply.stops).toBeUndefined();
+  });
+
+  it('lists stops', async () => {
+    const fixes = fixesOf(`100,0 200,0 ${'300,0 '.repeat(20)}500,0`);
+
+    const { stops } = await post('/v1/match?stops=true', { traces: [{ fixes }] });
+
+    expect(MatchReply.shape.stops.parse(stops)).toEqual([
+      expect.objectContaining({ trace: '1', name: 'Main', seconds: 190 }),
+    ]);
+  });
+
+  it('gives the same for JSON, a file, a gzipped file, a gzipped body and a form', async () => {
+    const csv = csvOf('van', LEFT_TURN);
+    const isoFixes = fixesOf(LEFT_TURN).map((fix) => ({
+      ...fix,
+      time: new Date(1000 * fix.time).toISOString(),
+    }));
+    const expected = await post('/v1/match', json);
+
+    expect(await post('/v1/match', { traces: [{ id: 'van', fixes: isoFixes }] })).toEqual(expected);
+    expect(await post('/v1/match?filename=a.csv', csv, OCTETS)).toEqual(expected);
+    expect(await post('/v1/match', csv, { 'content-type': 'text/csv' })).toEqual(expected);
+    expect(await post('/v1/match?filename=a.csv.gz', gzipSync(csv), OCTETS)).toEqual(expected);
+    expect(
+      await post('/v1/match?filename=a.csv', gzipSync(csv), { ...OCTETS, 'content-encoding': 'gzip' }),
+    ).toEqual(expected);
+    expect(await post('/v1/match', formOf([['a.csv', csv]]))).toEqual(expected);
+  });
+
+  it('keeps a trace that has no route, with the reason', async () => {
+    const { features } = await post('/v1/match', {
+      traces: [{ fixes: fixesOf('0,9000 100,9000') }, { fixes: [] }],
+    });
+
+    expect(features.map(({ properties }) => properties.reason)).toEqual([
+      'no road within 200 m of the fixes',
+      'no fix has a position',
+    ]);
+  });
+
+  it('names an unusable file as its sender did, and treats a path in the name as text', async () => {
+    const { status, message } = await post('/v1/match?filename=../../day.csv', 'a,b\n1,2\n', OCTETS);
+
+    expect(status).toBe(400);
+    expect(message).toMatch(/^\.\._\.\._day\.csv[:,]/);
+  });
+
+  it.each([
+    ['/v1/match?fixs=true', json, /"fixs"/],
+    ['/v1/match?stopMinutes=-1', json, /minutes of a stop/],
+    ['/v1/match', { traces: [{ fixes: [{ lon: 10, lat: 91 }] }] }, /^traces\[0\]\.fixes\[0\]\.lat/],
+    ['/v1/match', { traces: [{ fixes: [{ lon: 10, lat: 0, time: 1.7e12 }] }] }, /Unix seconds/],
+    ['/v1/match', { traces: [{ fixes: [{ lon: 10, lat: 0, time: '2024-01-01T10:00:00' }] }] }, /offset/],
+    ['/v1/match', { traces: [...json.traces, ...json.traces] }, /two traces have the id "van"/],
+    ['/v1/match', '{"traces": [', /does not parse/],
+    ['/v1/match', 'null', /expected object/],
+  ])('refuses %s with %j', async (url, body, message) => {
+    const reply = await post(url, body, { 'content-type': 'application/json' });
+
+    expect(reply).toMatchObject({ status: 400, message: expect.stringMatching(message) });
+  });
+
+  it('asks for the name of a file whose type tells nothing', async () => {
+    expect(await post('/v1/match', 'a,b', OCTETS)).toMatchObject({
+      status: 415,
+      message: expect.stringContaining('filename'),
+    });
+  });
+
+  it('refuses too many fixes and too many bytes, however they are packed', async () => {
+    const padded = JSON.stringify(json) + ' '.repeat(5000);
+    const headers = { 'content-type': 'application/json' };
+    const tooBig = (option) => ({ status: 413, code: 'TooBig', message: expect.stringContaining(option) });
+
+    expect(await post('/v1/match', json, {}, { maxFixes: 5 })).toMatchObject({ status: 200 });
+    expect(await post('/v1/match', json, {}, { maxFixes: 4 })).toEqual(tooBig('--max-fixes'));
+    expect(await post('/v1/match?filename=a.csv', csvOf('a', LEFT_TURN), OCTETS, { maxFixes: 4 })).toEqual(
+      tooBig('--max-fixes'),
+    );
+    const small = { maxMegabytes: 0.002 };
+    expect(await post('/v1/match', padded, headers, small)).toEqual(tooBig('--max-megabytes'));
+    expect(
+      await post('/v1/match', gzipSync(padded), { ...headers, 'content-encoding': 'gzip' }, small),
+    ).toEqual(tooBig('--max-megabytes'));
+  });
+});
+
+describe('POST /v1/average', () => {
+  const passAt = (north) => [0, 100, 200, 300].map((east) => `${east},${north}`).join(' ');
+
+  it('finds the line between the passes', async () => {
+    const traces = [-4, 0, 4].map((north) => ({ fixes: fixesOf(passAt(20 + north)) }));
+
+    const { status, ...reply } = await post('/v1/average', { traces });
+
+    expect(status).toBe(200);
+    expect(AverageReply.parse(reply)).toEqual(reply);
+    expect(metresOf(reply.features[0].geometry.coordinates)).toBe('0,20 300,20');
+  });
+
+  it('gives a line for each file of a form', async () => {
+    const form = formOf([
+      ['low.csv', csvOf('a', passAt(0))],
+      ['high.csv', csvOf('a', passAt(50))],
+    ]);
+
+    const { features } = await post('/v1/average?method=medoid', form);
+
+    expect(
+      features.map(({ properties, geometry }) => [
+        properties.source,
+        metresOf(geometry.coordinates.slice(0, 1)),
+      ]),
+    ).toEqual([
+      ['low.csv', '0,0'],
+      ['high.csv', '0,50'],
+    ]);
+  });
+
+  it("refuses another method's option", async () => {
+    expect(await post('/v1/average?epsilon=0.1', json)).toMatchObject({
+      status: 400,
+      message: expect.stringContaining('napoco'),
+    });
+  });
+});
+
+it('describes its network', async () => {
+  const { app } = await served({}, drawn({ Main: ['0,0 300,100'] }));
+
+  const { bounds, roads } = NetworkReply.parse((await app.inject('/v1/network')).json());
+
+  expect([metresOf([bounds.slice(0, 2), bounds.slice(2)]), roads]).toEqual(['0,0 300,100', 1]);
+});
+
+it('describes its routes in OpenAPI, from the schemas that check them', async () => {
+  const { app } = await served();
+
+  const { openapi, paths } = (await app.inject('/openapi.json')).json();
+
+  const { parameters, requestBody, responses } = paths['/v1/match'].post;
+  const { traces } = requestBody.content['application/json'].schema.properties;
+  expect(openapi).toBe('3.1.0');
+  expect(parameters.map(({ name }) => name)).toContain('splitAfterMinutes');
+  expect(traces.items.properties.fixes.items.properties.lat).toMatchObject({ minimum: -90, maximum: 90 });
+  expect(Object.keys(requestBody.content)).toContain('application/octet-stream');
+  expect(responses[200].content['application/json'].schema.required).toContain('features');
+});

@@ -1,0 +1,62 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { FastifyReply } from 'fastify';
+import { AverageQuery, AverageReply, ErrorReply, MatchQuery, MatchReply, TracesBody } from '../schemas.js';
+import type { App, Service } from '../service.js';
+import { isJson, type Posted } from '../work/posted-traces.js';
+import type { Task } from '../work/worker.js';
+import { admission, answer, bodyOf } from './queued.js';
+
+/** `/v1/match` and `/v1/average`. */
+export function addTraceRoutes(app: App, service: Service): void {
+  const onRequest = admission(service);
+
+  app.post(
+    '/v1/match',
+    {
+      onRequest,
+      schema: {
+        operationId: 'match',
+        summary: 'Find the roads that each trace drove',
+        querystring: MatchQuery,
+        body: TracesBody,
+        response: { 200: MatchReply, default: ErrorReply },
+      },
+    },
+    ({ query: options }, reply) =>
+      answerPosted(service, reply, options.filename, (posted) => ({ kind: 'match', posted, options })),
+  );
+
+  app.post(
+    '/v1/average',
+    {
+      onRequest,
+      schema: {
+        operationId: 'average',
+        summary: "Find a road's line from several passes over it",
+        querystring: AverageQuery,
+        body: TracesBody,
+        response: { 200: AverageReply, default: ErrorReply },
+      },
+    },
+    ({ query: options }, reply) =>
+      answerPosted(service, reply, options.filename, (posted) => ({ kind: 'average', posted, options })),
+  );
+}
+
+/** The reply is typed as `never` because it is JSON already, and so passes the route's serialiser by. */
+async function answerPosted(
+  service: Service,
+  reply: FastifyReply,
+  filename: string | undefined,
+  taskOf: (posted: Posted) => Task,
+): Promise<never> {
+  const posted: Posted = { body: bodyOf(reply.request), filename };
+  if (!isJson(posted)) posted.folder = await mkdtemp(join(tmpdir(), 'roadweave-upload-'));
+  try {
+    return (await answer(service, reply, taskOf(posted))) as never;
+  } finally {
+    if (posted.folder) await rm(posted.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

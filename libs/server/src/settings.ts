@@ -1,0 +1,84 @@
+import { availableParallelism } from 'node:os';
+import { InputError } from '@roadweave/core';
+
+/** How a server listens, whom it answers, and how much it takes on. */
+export interface Settings {
+  host: string;
+  /** 0 picks a free one. */
+  port: number;
+  /** If set, all that tells of the network or the traffic needs it as a bearer token. */
+  token?: string;
+  /** The origins whose pages may call, such as `https://maps.example.com`, or `*`. */
+  allowOrigin: string[];
+  /** For OSRM's `approaches` and `driving_side`. */
+  drivingSide: 'left' | 'right';
+  threads: number;
+  /** Of a request's body, before and after decompression. */
+  maxMegabytes: number;
+  maxFixes: number;
+  /** From a request's last byte to its reply. Sending either may take as long again. */
+  maxSeconds: number;
+  /** Requests that may wait for a thread. */
+  maxQueue: number;
+  /** Live sessions that may be open at once. */
+  maxSessions: number;
+  /** How long a live session may be silent. */
+  maxIdleSeconds: number;
+}
+
+export const DEFAULT_SETTINGS: Readonly<Settings> = {
+  host: '127.0.0.1',
+  port: 5000,
+  allowOrigin: [],
+  drivingSide: 'right',
+  threads: availableParallelism(),
+  maxMegabytes: 32,
+  maxFixes: 500_000,
+  maxSeconds: 30,
+  maxQueue: 128,
+  maxSessions: 1000,
+  maxIdleSeconds: 600,
+};
+
+const RANGES = {
+  port: { what: 'the port', least: 0, most: 65_535, whole: true },
+  threads: { what: 'the number of threads', least: 1, most: 256, whole: true },
+  // A body becomes one string, and V8's longest has 512 MiB.
+  maxMegabytes: { what: 'the megabytes of a body', least: 0.001, most: 500, whole: false },
+  // More would make the readers spill to a file, which a stopped thread would leave behind.
+  maxFixes: { what: 'the fixes of a request', least: 2, most: 2_000_000, whole: true },
+  maxSeconds: { what: 'the seconds of a request', least: 0.001, most: 86_400, whole: false },
+  maxQueue: { what: 'the length of the queue', least: 0, most: 100_000, whole: true },
+  maxSessions: { what: 'the number of live sessions', least: 0, most: 1_000_000, whole: true },
+  maxIdleSeconds: { what: "a live session's seconds of silence", least: 0.001, most: 86_400, whole: false },
+};
+
+/** Fills in the defaults. @throws InputError if a setting is unusable. */
+export function settingsOf(given: Partial<Settings>): Settings {
+  const names = [...Object.keys(DEFAULT_SETTINGS), 'token'] as (keyof Settings)[];
+  const entries = names.map((name) => [name, given[name] ?? DEFAULT_SETTINGS[name]]);
+  const settings = Object.fromEntries(entries) as Settings;
+  for (const [name, { what, least, most, whole }] of Object.entries(RANGES)) {
+    const value = settings[name as keyof typeof RANGES];
+    if (value >= least && value <= most && (!whole || Number.isInteger(value))) continue;
+    throw new InputError(
+      `${what} must be a ${whole ? 'whole ' : ''}number from ${least} to ${most}, but is ${value}`,
+    );
+  }
+  // An empty variable must neither switch the token off nor, as a host, open every interface.
+  if (settings.token !== undefined && !/^[\x21-\x7e]+$/.test(settings.token)) {
+    throw new InputError('the token must be one or more ASCII characters, without spaces');
+  }
+  if (settings.host.trim() === '') {
+    throw new InputError('the host is empty; 0.0.0.0 listens on every interface');
+  }
+  return { ...settings, allowOrigin: settings.allowOrigin.map(originOf) };
+}
+
+function originOf(text: string): string {
+  if (text === '*') return text;
+  if (/^https?:\/\/[^*]+$/i.test(text) && URL.canParse(text)) return new URL(text).origin;
+  throw new InputError(`an origin looks like https://maps.example.com, or is *, but one is "${text}"`);
+}
+
+export const maxBytesOf = ({ maxMegabytes }: Settings): number => Math.round(maxMegabytes * 1e6);

@@ -1,0 +1,151 @@
+import { writeFile } from 'node:fs/promises';
+import { join, sep } from 'node:path';
+import { InputError } from '@roadweave/core';
+import { type Fix, readTraces, type Trace, traceOf } from 'roadweave';
+import type { z } from 'zod';
+import { Refusal, tooManyFixes } from '../refusal.js';
+import { type FixInput, TracesBody, validated } from '../schemas.js';
+import type { Settings } from '../settings.js';
+import { type Body, contentOf, mediaTypeOf, parseJson } from './body.js';
+
+/** Traces in JSON, or in files. */
+export interface Posted {
+  body: Body;
+  filename?: string;
+  /** For files: an empty folder. The main thread removes it, since a worker may be stopped at any moment. */
+  folder?: string;
+}
+
+/** Traces that were read together. */
+export interface TraceSet {
+  /** The name of their file, if there was just one. */
+  source?: string;
+  traces: Trace[];
+}
+
+const NAMES_BY_TYPE: Record<string, string | undefined> = {
+  'text/csv': 'upload.csv',
+  'application/gpx+xml': 'upload.gpx',
+};
+const MOST_FILES = 1000;
+/** Most file systems allow 255. */
+const MOST_NAME_BYTES = 240;
+
+export const isJson = ({ body, filename }: Posted): boolean =>
+  filename === undefined && mediaTypeOf(body) === 'application/json';
+
+/** @param files - Whether several files make one set or one each. */
+export async function readPosted(
+  posted: Posted,
+  settings: Settings,
+  files: 'together' | 'apart',
+): Promise<{ sets: TraceSet[]; fixes: number; warnings: string[] }> {
+  const content = contentOf(posted.body, settings);
+  const { sets, warnings } =
+    posted.folder === undefined
+      ? { sets: [{ traces: tracesInJson(content, settings) }], warnings: [] }
+      : await readFiles(await filesIn(posted, content), posted.folder, settings, files);
+  return { sets, warnings, fixes: countFixes(sets) };
+}
+
+export function fixOf({ lon, lat, time, accuracy, heading, speed }: z.output<typeof FixInput>): Fix {
+  return {
+    lon,
+    lat,
+    time: typeof time === 'string' ? Date.parse(time) / 1000 : (time ?? undefined),
+    accuracy: accuracy ?? undefined,
+    heading: heading ?? undefined,
+    speed: speed ?? undefined,
+  };
+}
+
+const countFixes = (sets: readonly TraceSet[]): number =>
+  sets.flatMap(({ traces }) => traces).reduce((sum, { lons }) => sum + lons.length, 0);
+
+function tracesInJson(content: Uint8Array, { maxFixes }: Settings): Trace[] {
+  const json = parseJson(content) as { traces?: { fixes?: unknown[] }[] } | null;
+  // Counted first, because validating millions of entries would cost far more than parsing them.
+  const listed = Array.isArray(json?.traces) ? json.traces : [];
+  if (listed.reduce((sum, trace) => sum + (trace?.fixes?.length || 1), 0) > maxFixes) {
+    throw tooManyFixes(maxFixes);
+  }
+  const ids = new Set<string>();
+  return validated(TracesBody, json).traces.map(({ id: given, fixes }, at) => {
+    const id = String(given ?? at + 1);
+    if (ids.has(id)) throw new InputError(`two traces have the id "${id}"`);
+    ids.add(id);
+    return traceOf(id, fixes.map(fixOf));
+  });
+}
+
+async function filesIn({ body, filename }: Posted, content: Uint8Array): Promise<[string, Uint8Array][]> {
+  if (mediaTypeOf(body) !== 'multipart/form-data') {
+    const name = filename ?? NAMES_BY_TYPE[mediaTypeOf(body)];
+    if (name) return [[name, content]];
+    throw new Refusal(
+      415,
+      'InvalidContentType',
+      'send application/json, a form with files, or a file with ?filename=NAME',
+    );
+  }
+  const form = await new Response(content, { headers: { 'content-type': body.contentType } })
+    .formData()
+    .catch(() => {
+      throw new Refusal(400, 'InvalidQuery', 'the form does not parse');
+    });
+  const entries = [...form];
+  if (entries.length === 0 || entries.length > MOST_FILES) {
+    throw new InputError(`a form must hold from 1 to ${MOST_FILES} files`);
+  }
+  return Promise.all(
+    entries.map(async ([field, file]): Promise<[string, Uint8Array]> => {
+      if (typeof file === 'string') {
+        throw new InputError(`the form's field "${field}" is no file; options go in the URL`);
+      }
+      return [file.name, new Uint8Array(await file.arrayBuffer())];
+    }),
+  );
+}
+
+async function readFiles(
+  uploads: [string, Uint8Array][],
+  folder: string,
+  { maxFixes }: Settings,
+  files: 'together' | 'apart',
+): Promise<{ sets: TraceSet[]; warnings: string[] }> {
+  const paths: string[] = [];
+  for (const [name, content] of uploads) {
+    const path = join(folder, safeName(name));
+    await writeFile(path, content, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
+      throw error.code === 'EEXIST' ? new InputError('two files have this name', { file: name }) : error;
+    });
+    paths.push(path);
+  }
+  const withoutFolder = (text: string): string => text.replaceAll(folder + sep, '');
+  const warnings: string[] = [];
+  const sets: TraceSet[] = [];
+  for (const group of files === 'together' ? [paths] : paths.map((path) => [path])) {
+    const store = await readTraces(group, { onWarning: (text) => warnings.push(withoutFolder(text)) }).catch(
+      (error) => {
+        throw error instanceof InputError ? new InputError(withoutFolder(error.message)) : error;
+      },
+    );
+    try {
+      if (countFixes(sets) + store.fixCount > maxFixes) throw tooManyFixes(maxFixes);
+      sets.push({
+        source: group.length === 1 ? withoutFolder(group[0]) : undefined,
+        traces: [...store.traces()],
+      });
+    } finally {
+      store.close();
+    }
+  }
+  return { sets, warnings };
+}
+
+/** The readers take the format from a file's name, and a trace's id too where the file has none. */
+function safeName(name: string): string {
+  const safe = name.replace(/[/\\\p{Cc}]|^\.*$/gu, '_');
+  if (Buffer.byteLength(safe) <= MOST_NAME_BYTES) return safe;
+  throw new InputError(`a file's name may have at most ${MOST_NAME_BYTES} bytes`);
+}

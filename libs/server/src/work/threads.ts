@@ -1,0 +1,34 @@
+import { Piscina } from 'piscina';
+import type { Answer, Task, WorkerData } from './worker.js';
+
+/** Something that does tasks. */
+export interface Performer {
+  /** A signal stops the task, and with it its thread. */
+  run(task: Task, signal?: AbortSignal): Promise<Answer>;
+  close(): Promise<void>;
+}
+
+/** Worker threads with one task at a time each, so that one which dies takes no other along. It is replaced. */
+export class Threads implements Performer {
+  private readonly pool: Piscina<Task, Answer>;
+
+  constructor(file: string, workerData: WorkerData, count: number) {
+    this.pool = new Piscina({
+      filename: file,
+      workerData,
+      minThreads: count,
+      maxThreads: count,
+      recordTiming: false,
+    });
+    // A thread that dies while idle has failed nobody. Unheard, the event would end the process.
+    this.pool.on('error', () => undefined);
+  }
+
+  run(task: Task, signal?: AbortSignal): Promise<Answer> {
+    return this.pool.run(task, { signal });
+  }
+
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+}

@@ -1,0 +1,81 @@
+import { InputError } from '@roadweave/core';
+import {
+  averageTraces,
+  type JoinedNetwork,
+  joinNetwork,
+  MatchJsonEncoder,
+  type SharedNetwork,
+} from 'roadweave';
+import type { z } from 'zod';
+import { refusalOf } from '../refusal.js';
+import type { AverageQuery, MatchQuery } from '../schemas.js';
+import type { Settings } from '../settings.js';
+import { type Posted, readPosted } from './posted-traces.js';
+
+export interface WorkerData {
+  shared: SharedNetwork;
+  settings: Settings;
+}
+
+type MatchTask = { kind: 'match'; posted: Posted; options: z.output<typeof MatchQuery> };
+type AverageTask = { kind: 'average'; posted: Posted; options: z.output<typeof AverageQuery> };
+export type Task = { kind: 'ping' } | MatchTask | AverageTask;
+
+/** A reply, ready to send. */
+export interface Answer {
+  status: number;
+  json: string | Uint8Array;
+  /** How many fixes were worked on. */
+  fixes: number;
+}
+
+/** Makes the function that does a thread's tasks. It throws only where the fault is ours. */
+export async function startWorker({
+  shared,
+  settings,
+}: WorkerData): Promise<(task: Task) => Promise<Answer>> {
+  const joined = await joinNetwork(shared);
+  const perform = (task: Task): Promise<Answer> | Answer => {
+    switch (task.kind) {
+      case 'ping':
+        return { status: 200, json: '{}', fixes: 0 };
+      case 'match':
+        return matchPosted(task, joined, settings);
+      case 'average':
+        return averagePosted(task, settings);
+    }
+  };
+  return async (task) => {
+    try {
+      return await perform(task);
+    } catch (error) {
+      const refusal = refusalOf(error);
+      if (!refusal) throw error;
+      return { status: refusal.status, json: refusal.body, fixes: 0 };
+    }
+  };
+}
+
+async function matchPosted(
+  { posted, options }: MatchTask,
+  { match }: JoinedNetwork,
+  settings: Settings,
+): Promise<Answer> {
+  const { sets, fixes, warnings } = await readPosted(posted, settings, 'together');
+  const encoder = new MatchJsonEncoder(options);
+  for (const trace of sets[0].traces) encoder.add(trace, match(trace, options));
+  return { status: 200, json: encoder.finish(warnings), fixes };
+}
+
+async function averagePosted({ posted, options }: AverageTask, settings: Settings): Promise<Answer> {
+  const { sets, fixes, warnings } = await readPosted(posted, settings, 'apart');
+  const features = sets.map(({ source, traces }) => {
+    try {
+      const feature = averageTraces(traces, options);
+      return { ...feature, properties: { ...feature.properties, source } };
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(error.problem, { file: source }) : error;
+    }
+  });
+  return { status: 200, json: JSON.stringify({ type: 'FeatureCollection', features, warnings }), fixes };
+}
