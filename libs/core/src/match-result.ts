@@ -50,6 +50,8 @@ export interface SnappedFixes {
   edgeMetres: Float64Array;
   /** @internal Metres along the part's line. */
   routeMetres: Float64Array;
+  /** @internal On how many other edges the fix may turn out to lie, if the trace goes on. */
+  alternatives: Uint8Array;
   /** @internal For each part, the stretches of the graph's edges that it drives. */
   pieces: (readonly { edge: number; fromMetres: number; toMetres: number }[])[];
 }

@@ -27,10 +27,12 @@ export class Candidate {
   /** The previous candidate of the best history that joined this one's path and lost, and its chance. */
   rival: Candidate | undefined = undefined;
   rivalChance = NaN;
+  /** Near the end of a history: on how many other edges later fixes may yet put its observation. */
+  alternatives = 0;
 
   /** @param anchor - The observation that placed the vehicle: an earlier one if this one is ignored. */
   constructor(
-    readonly previous: Candidate | undefined,
+    public previous: Candidate | undefined,
     readonly observation: Observation,
     readonly anchor: Observation = observation,
   ) {}
@@ -52,6 +54,11 @@ export class Candidate {
   /** From the anchor to the road; `NaN` off the roads. */
   get distanceMetres(): number {
     return norm(this.offsetEastMetres, this.offsetNorthMetres);
+  }
+
+  /** Drops every link to earlier candidates. Live matching relies on it to keep its memory bounded. */
+  forgetHistory(): void {
+    this.previous = this.rival = undefined;
   }
 
   /** The same place on the road, with the next observation ignored. */

@@ -1,6 +1,7 @@
 import type { LinkIndex, RoadGraph } from '@roadweave/roadgraph';
 import type { Observation } from '../fixes/observations.js';
 import type { Weights } from '../weights.js';
+import { markAlternatives } from './alternatives.js';
 import { Candidate, chanceOfRival } from './candidate.js';
 import { canBridge } from './bridging.js';
 import { Penalty } from './penalties.js';
@@ -11,7 +12,7 @@ import { StepSearch } from './step-search.js';
 const MOST_OUTLIERS_IN_A_ROW = 2;
 
 /** The explanations that are alive after an observation. */
-interface Beam {
+export interface Beam {
   /** Cheapest first, then those that ignore the observation. */
   onRoads: Candidate[];
   offRoad: Candidate;
@@ -43,13 +44,14 @@ export class Decoder {
       best.rivalChance = chance;
     }
 
+    markAlternatives(best, beam.onRoads);
     const history = new Array<Candidate>(observations.length);
     let candidate: Candidate | undefined = best;
     for (let at = history.length - 1; candidate; candidate = candidate.previous) history[at--] = candidate;
     return history;
   }
 
-  private start(observation: Observation): Beam {
+  start(observation: Observation): Beam {
     const { costs, search } = this;
     costs.prepare(observation, observation);
     const offRoad = Candidate.offRoad(undefined, observation, Penalty.LEAVING + costs.offRoad(observation));
@@ -58,7 +60,7 @@ export class Decoder {
     return { onRoads: search.survivors(undefined), offRoad };
   }
 
-  private advance(beam: Beam, observation: Observation, slackSeconds: number): Beam {
+  advance(beam: Beam, observation: Observation, slackSeconds: number): Beam {
     const { costs, search } = this;
     const previous = beam.offRoad.observation;
     costs.prepare(previous, observation);
@@ -89,7 +91,7 @@ export class Decoder {
 }
 
 /** @param ignoringCost - What to add for each observation that a candidate has just ignored. */
-function cheapest({ onRoads, offRoad }: Beam, ignoringCost: number): Candidate {
+export function cheapest({ onRoads, offRoad }: Beam, ignoringCost: number): Candidate {
   let best = offRoad;
   let leastCost = offRoad.cost;
   for (const candidate of onRoads) {

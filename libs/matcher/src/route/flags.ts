@@ -16,6 +16,14 @@ export function flagsOf(
   drive: Drive,
   stretch: RoadStretch,
 ): PartFlag[] {
+  const flags = breachesOf(graph, pieces);
+  const hurried = findHurriedSteps(stationsMetres, (at) => stretch.candidates[at].observation.seconds);
+  if (hurried.length > 0 || hasGap(drive, stretch)) flags.push('gap');
+  return flags;
+}
+
+/** The flags that need no clock. */
+export function breachesOf(graph: RoadGraph, pieces: readonly Piece[]): PartFlag[] {
   const flags: PartFlag[] = [];
   const edgeFlags = pieces.reduce((all, { edge }) => all | graph.arrays.edgeFlags[edge], 0);
   if (edgeFlags & EdgeFlag.WRONG_WAY) flags.push('wrong-way');
@@ -23,8 +31,6 @@ export function flagsOf(
   if (edgeFlags & EdgeFlag.MENDED) flags.push('mended');
   if (pieces.some(({ edge }, at) => at > 0 && edge === reverseOf(pieces[at - 1].edge))) flags.push('u-turn');
   if (takesForbiddenTurn(graph, pieces)) flags.push('forbidden-turn');
-  const hurried = findHurriedSteps(stationsMetres, (at) => stretch.candidates[at].observation.seconds);
-  if (hurried.length > 0 || hasGap(drive, stretch)) flags.push('gap');
   return flags;
 }
 
@@ -37,7 +43,7 @@ function takesForbiddenTurn(graph: RoadGraph, pieces: readonly Piece[]): boolean
   return state < 0;
 }
 
-function hasGap(drive: Drive, { first, last }: Span): boolean {
+export function hasGap(drive: Drive, { first, last }: Span): boolean {
   const { seconds, periodSeconds } = drive;
   const leastSeconds = Math.max(GAP.seconds, GAP.periods * periodSeconds);
   for (let point = first; point < last; point++) {

@@ -13,7 +13,7 @@ import type { Stretch } from './stretches.js';
 export interface Leg extends Span {
   part: RoutePart;
   /** Absent off the roads. */
-  onRoad?: { route: Route; stationPoints: number[] };
+  onRoad?: { route: Route; stationPoints: number[]; stationAlternatives: number[] };
 }
 
 /** At a trace's end, a stub this short only shows on which side of a junction the noise fell. */
@@ -55,7 +55,11 @@ export function makeLegs(
       first,
       last,
       part,
-      onRoad: { route, stationPoints: candidates.map(({ observation }) => observation.point) },
+      onRoad: {
+        route,
+        stationPoints: candidates.map(({ observation }) => observation.point),
+        stationAlternatives: candidates.map(({ alternatives }) => alternatives),
+      },
     };
   });
 }

@@ -68,6 +68,14 @@ export class PlacedLegs {
         graph.arrays.linkOffsetMetres[linkOf(edge)] + graph.alongLink(edge, metres);
       snapped.distancesMetres[fix] = distanceMetres(trace.lons[fix], trace.lats[fix], lonLat[0], lonLat[1]);
     });
+    for (const { onRoad } of this.legs) {
+      // A fix that thinning left out is as open as the next one that it kept.
+      onRoad?.stationPoints.forEach((last, station, points) => {
+        for (let point = (points[station - 1] ?? last - 1) + 1; point <= last; point++) {
+          snapped.alternatives[fixes[point]] = onRoad.stationAlternatives[station];
+        }
+      });
+    }
     return snapped;
   }
 
@@ -96,5 +104,6 @@ export function unsnappedFixes(count: number): SnappedFixes {
     edgeMetres: unknown(),
     routeMetres: unknown(),
     pieces: [],
+    alternatives: new Uint8Array(count),
   };
 }
