@@ -16,7 +16,7 @@ const BOUNDARIES = {
   learning: [['geom', 'roadgraph', 'matcher', 'simulate', 'tokenizer', 'model'], ['flatqueue']],
   refine: [['geom', 'roadgraph', 'matcher', 'averaging'], ['rbush']],
   formats: [['geom'], ['papaparse', 'saxes', 'osm-pbf-parser-node', '@streamparser/json', 'geojson']],
-  viewer: [['geom'], []],
+  viewer: [['geom'], ['maplibre-gl', 'geojson']],
   sdk: [
     [
       'geom',
@@ -48,7 +48,7 @@ const BOUNDARIES = {
     ],
   ],
 };
-const TEST_PACKAGES = ['@jest/globals', 'fast-check', 'osrm-rest-client', 'ws'];
+const TEST_PACKAGES = ['@jest/globals', 'fast-check', 'osrm-rest-client', 'ws', 'playwright-core'];
 
 const boundaries = (extraPackages) => [
   'error',
@@ -65,6 +65,7 @@ const boundaries = (extraPackages) => [
         allowedExternalImports: ['commander', 'cli-progress', '@resvg/resvg-js', ...extraPackages],
       },
     ],
+    allow: ['#built-page'],
     // A library may be imported lazily in one place and statically in another.
     checkDynamicDependenciesExceptions: ['@roadweave/*', 'roadweave'],
   },

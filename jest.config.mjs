@@ -6,6 +6,7 @@ export default {
   testEnvironmentOptions: { customExportConditions: ['@roadweave/source', 'node'] },
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: {
+    'page/index\\.html$': '<rootDir>/tools/bundle-page.mjs',
     '\\.m?[tj]s$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }],
   },
   // These are published as ES modules only, which jest cannot require untransformed.

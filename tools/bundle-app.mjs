@@ -2,6 +2,7 @@
 // usage: node tools/bundle-app.mjs apps/NAME
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { pagePlugin } from './bundle-page.mjs';
 
 const app = process.argv[2];
 
@@ -26,5 +27,6 @@ await build({
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
+  plugins: [pagePlugin],
   logLevel: 'warning',
 });

@@ -191,7 +191,7 @@ describe('in the demo town', () => {
     expect(Math.abs(Number(/Route accuracy: ([\d.]+)%/.exec(demo.stdout)?.[1]) - 100 * mean)).toBeLessThan(
       0.06,
     );
-    expect(read('demo/report.svg')).toContain('drive-6');
+    expect(demo.stdout).toContain('report.html');
   });
 
   it('the demo finds its misplaced and its missing road, and nothing else', () => {

@@ -6,7 +6,6 @@ import { roadsToGeoJson } from '@roadweave/roadgraph';
 import { generateTown } from '@roadweave/simulate';
 import type { MatchSummary } from './batch/summary.js';
 import { damage } from './demo-damage.js';
-import { drawMatches } from './draw-matches.js';
 import { matchFiles } from './match-files.js';
 import { openNetwork } from './network.js';
 import { refineFiles } from './refine-files.js';
@@ -25,12 +24,11 @@ export interface DemoResult {
   misplaced: Road;
   missing: Road;
   changes: MapChange[];
-  /** The path of the picture. */
+  /** The path of the HTML report: the drives on the damaged map, and the proposals. */
   report: string;
 }
 
 const DRIVES = { count: 200, periodSeconds: 3, sigmaMetres: 6 };
-const DRAWN_DRIVES = 6;
 const FILE_NAMES = {
   marker: '.roadweave-demo',
   town: 'town.geojson',
@@ -41,7 +39,7 @@ const FILE_NAMES = {
   roads: 'roads.csv',
   totals: 'totals.csv',
   stops: 'stops.csv',
-  report: 'report.svg',
+  report: 'report.html',
   damaged: 'damaged-town.geojson',
   changes: 'changes.geojson',
   repaired: 'repaired-town.geojson',
@@ -49,7 +47,7 @@ const FILE_NAMES = {
 
 /** Generates a town and drives through it, matches and scores them, then damages the map and repairs it from them. */
 export async function runDemo(folder: string): Promise<DemoResult> {
-  const files = await claimFiles(folder);
+  const { report, ...files } = await claimFiles(folder);
   const town = generateTown();
   await writeWhole(files.town, JSON.stringify(roadsToGeoJson(town)));
   const network = await openNetwork(files.town);
@@ -58,12 +56,11 @@ export async function runDemo(folder: string): Promise<DemoResult> {
   const { mean: accuracy } = await scoreRoutes(files.truth, files.output);
 
   const store = await readTraces([files.traces]);
-  const matches = [...store.traces()].map((trace) => ({ trace, match: network.match(trace) }));
+  const parts = [...store.traces()].flatMap((trace) => network.match(trace).parts);
   store.close();
-  await writeWhole(files.report, await drawMatches(network, matches.slice(0, DRAWN_DRIVES)));
 
   const traffic = new Map<string, number>();
-  for (const road of matches.flatMap(({ match }) => match.parts.flatMap(({ roads }) => roads))) {
+  for (const road of parts.flatMap(({ roads }) => roads)) {
     traffic.set(road, (traffic.get(road) ?? 0) + 1);
   }
   const { roads, misplaced, missing } = damage(town, traffic);
@@ -71,6 +68,7 @@ export async function runDemo(folder: string): Promise<DemoResult> {
   const { changes } = await refineFiles(files.damaged, [files.traces], {
     output: files.changes,
     apply: files.repaired,
+    report,
   });
   return {
     ...DRIVES,
@@ -80,7 +78,7 @@ export async function runDemo(folder: string): Promise<DemoResult> {
     misplaced,
     missing,
     changes,
-    report: files.report,
+    report,
   };
 }
 

@@ -6,6 +6,7 @@ import { checkMatchOptions } from './check-options.js';
 import { filesIn, readModel } from './models/model-folder.js';
 import { type Network, type NetworkOptions, openNetwork } from './network.js';
 import { protectFiles } from './protect-files.js';
+import { Report } from './reports/report.js';
 
 /** Options of {@link matchFiles}. */
 export interface MatchFilesOptions
@@ -16,6 +17,8 @@ export interface MatchFilesOptions
     Pick<MatchOptions, 'stopMinutes' | 'splitAfterMinutes'> {
   /** The folder of a model that was trained on this network. It chooses the routes, in place of `hmm`. */
   model?: string;
+  /** A map of the results, as one HTML file. */
+  report?: string;
 }
 
 /**
@@ -37,19 +40,27 @@ export async function matchFiles(
       ...traceFiles,
       options.model && filesIn(options.model).model,
     ],
-    [output, points, roads, totals, stops],
+    [output, points, roads, totals, stops, options.report],
   );
 
   const outputs = await MatchOutputs.open(options);
+  let report: Report | undefined;
   try {
+    report = await Report.open(options.report, traceFiles);
     const opened = typeof network === 'string' ? await openNetwork(network, options) : network;
     const wanted = { routes: true, points: !!points, roads: !!roads, totals: !!totals, stops: !!stops };
     const model = options.model === undefined ? undefined : await readModel(options.model, opened);
-    const job = { model, wanted, stopMinutes, splitAfterMinutes };
-    const summary = await runBatch(opened, traceFiles, job, options, (result) => outputs.write(result));
+    const job = { model, wanted: { ...wanted, ...report?.wanted }, stopMinutes, splitAfterMinutes };
+    const summary = await runBatch(opened, traceFiles, job, options, (result) => {
+      report?.add(result);
+      return outputs.write(result);
+    });
+    await report?.write(opened, summary);
     await outputs.commit();
+    await report?.commit();
     return summary;
   } finally {
+    await report?.discard();
     await outputs.discard();
   }
 }

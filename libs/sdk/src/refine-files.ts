@@ -9,11 +9,13 @@ import {
 import { Refiner } from '@roadweave/refine';
 import { WholeRoads } from '@roadweave/roadgraph';
 import type { Feature } from 'geojson';
+import type { ChunkResult } from './batch/chunk-matcher.js';
 import { GEOJSON_EXTENSIONS, openAs } from './batch/match-outputs.js';
 import { type BatchOptions, runBatch } from './batch/run-batch.js';
 import type { MatchSummary } from './batch/summary.js';
 import { isPreparedName, type Network, type NetworkOptions, openNetwork } from './network.js';
 import { protectFiles } from './protect-files.js';
+import { Report } from './reports/report.js';
 
 /** Options of {@link refineFiles}. */
 export interface RefineOptions extends BatchOptions, NetworkOptions {
@@ -21,6 +23,8 @@ export interface RefineOptions extends BatchOptions, NetworkOptions {
   output?: string;
   /** The whole repaired network, as GeoJSON. */
   apply?: string;
+  /** A map of the proposals and the traces, as one HTML file. */
+  report?: string;
 }
 
 /** What {@link refineFiles} found. */
@@ -45,11 +49,13 @@ export async function refineFiles(
 ): Promise<RefineResult> {
   protectFiles(
     [typeof network === 'string' ? network : network.file, ...traceFiles],
-    [options.output, options.apply],
+    [options.output, options.apply, options.report],
   );
   const proposals = await openAs(options.output, 'proposals', GEOJSON_EXTENSIONS);
   let repaired: Output | undefined;
+  let report: Report | undefined;
   try {
+    report = await Report.open(options.report, traceFiles);
     repaired =
       options.apply === undefined
         ? undefined
@@ -57,9 +63,12 @@ export async function refineFiles(
     const opened = typeof network === 'string' ? await openNetwork(network, options) : network;
     const { graph, file } = opened;
     const refiner = new Refiner(graph);
-    const summary = await runBatch(opened, traceFiles, { wanted: { evidence: true } }, options, (result) =>
-      result.evidence.forEach((evidence) => refiner.add(evidence)),
-    );
+    const job = { wanted: { evidence: true, ...report?.wanted } };
+    const consume = (result: ChunkResult): void => {
+      result.evidence.forEach((evidence) => refiner.add(evidence));
+      report?.add(result);
+    };
+    const summary = await runBatch(opened, traceFiles, job, options, consume, report?.adopt);
     // The file knows more than the graph does: every property, and the roads of other profiles.
     const source = file === undefined || isPreparedName(file) ? new WholeRoads(graph) : file;
     if (typeof source === 'string' && refiner.mayAddRoads) {
@@ -75,10 +84,13 @@ export async function refineFiles(
       repair.changes.forEach((change) => emit(changeFeature(change, isOsm))),
     );
     if (repaired) await writeFeatures(repaired, (emit) => redrawNetwork(source, repair, emit));
+    await report?.write(opened, summary, repair.changes);
+    await report?.commit();
     await repaired?.commit();
     await proposals.commit();
     return { changes: repair.changes, summary };
   } finally {
+    await report?.discard();
     await repaired?.discard();
     await proposals.discard();
   }

@@ -17,7 +17,7 @@ export function addDemoCommand(program: Command): void {
         `Route accuracy: ${(100 * accuracy).toFixed(1)}%`,
         `Then a block of ${misplaced.tags.name} (road ${misplaced.id}) was bent out of place, and one of ${missing.tags.name} was left out. The traces say:`,
         ...demo.changes.map(describe),
-        `The inputs and results are in ${output}; open ${report} to see some of the routes.`,
+        `The inputs and results are in ${output}; open ${report} to see them on a map.`,
       ];
       console.log(lines.join('\n'));
     });

@@ -21,6 +21,7 @@ export function addMatchCommand(program: Command): void {
     .option('--roads <file>', 'CSV: each traversal of a road, with times and speed')
     .option('--totals <file>', 'CSV: traversals and median speed of each road and direction')
     .option('--stops <file>', 'CSV: where, when and how long each vehicle stood')
+    .option('--report <file>', 'HTML: a map of the results, in one file that works offline')
     .option('--stop-minutes <minutes>', 'the shortest stay that counts as a stop (default: 2)', parseNumber)
     .option('--split-after <minutes>', 'start a new trip after a stop or silence this long', parseNumber)
     .addOption(profileOption())

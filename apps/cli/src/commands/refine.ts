@@ -12,6 +12,7 @@ export function addRefineCommand(program: Command): void {
     .argument('<traces...>', TRACES_HELP)
     .option('-o, --output <file>', 'the proposals, as GeoJSON (default: standard output)')
     .option('--apply <file>', 'also write the whole repaired network, as GeoJSON')
+    .option('--report <file>', 'HTML: a map of the proposals, in one file that works offline')
     .addOption(profileOption())
     .addOption(threadsOption())
     .action(async (network: string, traces: string[], options: RefineOptions) => {

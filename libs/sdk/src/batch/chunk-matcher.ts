@@ -12,7 +12,9 @@ export interface Job extends Pick<MatchOptions, 'stopMinutes' | 'splitAfterMinut
   graphBytes: SharedArrayBuffer;
   /** Chooses the routes, if given. */
   model?: SavedModel;
-  wanted: Partial<Record<'routes' | 'points' | 'roads' | 'stops' | 'totals' | 'evidence', boolean>>;
+  wanted: Partial<
+    Record<'routes' | 'points' | 'roads' | 'stops' | 'totals' | 'evidence' | 'matches', boolean>
+  >;
 }
 
 /** A chunk's share of each output, already encoded. */
@@ -24,6 +26,8 @@ export interface ChunkResult {
   tallies: RoadTallies;
   /** What each trace says about the map. */
   evidence: Evidence[];
+  /** The traces with their matches, for a report. */
+  matches: { trace: Trace; match: TraceMatch }[];
   summary: MatchSummary;
 }
 
@@ -50,7 +54,7 @@ export class ChunkMatcher {
     this.matcher = model ?? new Matcher(this.graph);
     const traversals = wanted.roads || wanted.totals;
     this.options = {
-      fixes: wanted.points || wanted.evidence,
+      fixes: wanted.points || wanted.evidence || wanted.matches,
       traversals,
       stops: wanted.stops,
       stopMinutes,
@@ -62,12 +66,14 @@ export class ChunkMatcher {
     const { wanted } = this.job;
     const result = { points: '', roads: '', stops: '', tallies: new Map(), summary: emptySummary() };
     const evidence: Evidence[] = [];
+    const matches: ChunkResult['matches'] = [];
     for (const trace of traces) {
       const match = this.matchAlone(trace);
       countMatch(result.summary, match);
       if (this.model) result.summary.fixesOutsideGrid += this.model.countOutsideGrid(trace);
       if (wanted.routes) this.encoder.add(match);
       if (wanted.evidence) evidence.push(evidenceOf(this.graph, trace, match));
+      if (wanted.matches) matches.push({ trace, match: { ...match, traversals: undefined } });
       if (wanted.points) result.points += POINTS_TABLE.rows(trace, match);
       if (wanted.roads) result.roads += ROADS_TABLE.rows(match);
       if (wanted.stops) result.stops += STOPS_TABLE.rows(match);
@@ -75,7 +81,7 @@ export class ChunkMatcher {
         for (const traversal of match.traversals ?? []) countTraversal(result.tallies, traversal);
       }
     }
-    return { ...result, evidence, routes: this.encoder.take() };
+    return { ...result, evidence, matches, routes: this.encoder.take() };
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '@roadweave/core';
-import { readTraces } from '@roadweave/formats';
+import { readTraces, type TraceStore } from '@roadweave/formats';
 import { checkRange } from '../check-options.js';
 import { matchChunks } from '../match-threads.js';
 import type { Network } from '../network.js';
@@ -28,6 +28,7 @@ export interface BatchOptions {
 /**
  * Reads trace files, matches them in chunks, and hands each chunk's result to `consume`, in order.
  *
+ * @param release - Gets the traces afterwards, and must close them.
  * @throws InputError if a file is unusable or no trace has a route.
  */
 export async function runBatch(
@@ -36,6 +37,7 @@ export async function runBatch(
   job: Omit<Job, 'graphBytes'>,
   { threads, onProgress, onWarning }: BatchOptions,
   consume: (result: ChunkResult) => unknown,
+  release = (store: TraceStore): void => store.close(),
 ): Promise<MatchSummary> {
   checkRange('the number of threads', threads, { least: 1, most: 256, whole: true });
   if (traceFiles.length === 0) throw new InputError('there are no trace files to match');
@@ -67,7 +69,7 @@ export async function runBatch(
     refuseIfNoneMatched(summary, traceFiles);
     return summary;
   } finally {
-    store.close();
+    release(store);
   }
 }
 

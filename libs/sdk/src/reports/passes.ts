@@ -1,0 +1,142 @@
+import type { Trace } from '@roadweave/core';
+import {
+  distanceMetres,
+  distanceToSegment,
+  LocalProjection,
+  METRES_PER_DEGREE,
+  metresPerLonDegree,
+  norm,
+  RADIANS_PER_DEGREE,
+  wrapDegrees,
+} from '@roadweave/geom';
+import { inDrivingOrder } from '@roadweave/matcher';
+import type { PassView, Position } from '@roadweave/viewer';
+import { positionAt } from './positions.js';
+
+/** More passes than this hide each other. */
+export const MOST_PASSES = 25;
+const MOST_PASS_FIXES = 100;
+const CORRIDOR_METRES = 25;
+/** A vehicle that meets a line at a greater angle is crossing it. */
+const LEAST_ALIGNMENT = Math.cos(35 * RADIANS_PER_DEGREE);
+/** A shorter move shows the noise rather than the direction. */
+const LEAST_MOVE_METRES = 30;
+const CELLS_PER_DEGREE = 1000;
+
+interface Segment {
+  line: number;
+  from: Position;
+  to: Position;
+}
+
+/** Consecutive fixes of a trace, by their places in driving order, that lie beside one line. */
+interface Run {
+  first: number;
+  last: number;
+  /** The nearest segment to each of them. */
+  segments: Segment[];
+}
+
+/** For each line, the first stretches of traces that run along it, one from each trace at most. */
+export function findPasses(lines: readonly Position[][], traces: Iterable<Trace>): PassView[][] {
+  const passes = lines.map((): PassView[] => []);
+  const corridors = new Corridors(lines);
+  for (const trace of lines.length > 0 ? traces : []) {
+    const positions = Array.from(inDrivingOrder(trace), (fix) => [trace.lons[fix], trace.lats[fix]]);
+    const runs = corridors.runsOf(positions, (line) => passes[line].length < MOST_PASSES);
+    for (const [line, candidates] of runs) {
+      const run = candidates.find((one) => Math.abs(alignmentOf(one, positions)) > LEAST_ALIGNMENT);
+      if (!run) continue;
+      const shown = positions.slice(Math.max(0, run.first - 1), run.last + 2);
+      const stride = Math.ceil(shown.length / MOST_PASS_FIXES);
+      passes[line].push({
+        trace: trace.id,
+        line: shown.filter((_, at) => at % stride === 0).map(([lon, lat]) => positionAt(lon, lat)),
+        isBackward: alignmentOf(run, positions) < 0,
+      });
+    }
+  }
+  return passes;
+}
+
+/** The cosine between a trace and the line beside it, in the middle of a run. */
+function alignmentOf({ first, last, segments }: Run, positions: readonly Position[]): number {
+  const middle = (first + last) >> 1;
+  let [before, after] = [middle, middle];
+  const moveMetres = (): number =>
+    distanceMetres(positions[before][0], positions[before][1], positions[after][0], positions[after][1]);
+  while (moveMetres() < LEAST_MOVE_METRES && (before >= first || after <= last)) {
+    if (before === 0 && after === positions.length - 1) return 0;
+    [before, after] = [Math.max(0, before - 1), Math.min(positions.length - 1, after + 1)];
+  }
+  const { from, to } = segments[middle - first];
+  const [moveX, moveY] = new LocalProjection(positions[before][0], positions[before][1]).toMetres(
+    positions[after],
+  );
+  const [stepX, stepY] = new LocalProjection(from[0], from[1]).toMetres(to);
+  return (moveX * stepX + moveY * stepY) / (norm(moveX, moveY) * norm(stepX, stepY));
+}
+
+const cellAt = (lon: number, lat: number): number =>
+  Math.floor(lat * CELLS_PER_DEGREE) * 1e6 + Math.floor(wrapDegrees(lon) * CELLS_PER_DEGREE);
+
+/** The segments of some lines, listed under each cell that their corridor touches. */
+class Corridors {
+  private readonly cells = new Map<number, Set<Segment>>();
+
+  constructor(lines: readonly Position[][]) {
+    lines.forEach((positions, line) =>
+      positions.slice(1).forEach((to, at) => this.add({ line, from: positions[at], to })),
+    );
+  }
+
+  /** The runs of positions beside each line that is wanted. */
+  runsOf(positions: readonly Position[], isWanted: (line: number) => boolean): Map<number, Run[]> {
+    const runs = new Map<number, Run[]>();
+    positions.forEach((position, at) => {
+      for (const segment of this.nearest(position, isWanted)) {
+        const ofLine = runs.get(segment.line) ?? [];
+        runs.set(segment.line, ofLine);
+        if (ofLine.at(-1)?.last !== at - 1) ofLine.push({ first: at, last: at, segments: [] });
+        const run = ofLine[ofLine.length - 1];
+        run.last = at;
+        run.segments.push(segment);
+      }
+    });
+    return runs;
+  }
+
+  /** Of each line whose corridor holds a place, the nearest segment. */
+  private nearest([lon, lat]: Position, isWanted: (line: number) => boolean): Segment[] {
+    const segments = this.cells.get(cellAt(lon, lat));
+    if (!segments) return [];
+    const frame = new LocalProjection(lon, lat);
+    const nearest = new Map<number, { segment: Segment; metres: number }>();
+    for (const segment of segments) {
+      const { line, from, to } = segment;
+      if (!isWanted(line)) continue;
+      const [x, y] = [frame.eastMetres(from[0]), frame.northMetres(from[1])];
+      const metres = distanceToSegment(x, y, frame.eastMetres(to[0]) - x, frame.northMetres(to[1]) - y);
+      if (metres < (nearest.get(line)?.metres ?? CORRIDOR_METRES)) nearest.set(line, { segment, metres });
+    }
+    return Array.from(nearest.values(), ({ segment }) => segment);
+  }
+
+  private add(segment: Segment): void {
+    const { from, to } = segment;
+    const steps = Math.ceil(distanceMetres(from[0], from[1], to[0], to[1]) / CORRIDOR_METRES) || 1;
+    // The margin covers the corridor between two steps as well.
+    const marginLon = (1.5 * CORRIDOR_METRES) / metresPerLonDegree(from[1]);
+    const marginLat = (1.5 * CORRIDOR_METRES) / METRES_PER_DEGREE;
+    for (let step = 0; step <= steps; step++) {
+      const lon = from[0] + (wrapDegrees(to[0] - from[0]) * step) / steps;
+      const lat = from[1] + ((to[1] - from[1]) * step) / steps;
+      for (const east of [-marginLon, 0, marginLon]) {
+        for (const north of [-marginLat, marginLat]) {
+          const cell = cellAt(lon + east, lat + north);
+          this.cells.set(cell, (this.cells.get(cell) ?? new Set<Segment>()).add(segment));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,125 @@
+import { basename } from 'node:path';
+import type { MapChange, Trace } from '@roadweave/core';
+import { changeFeature, type Output, routeFeatures, type TraceStore } from '@roadweave/formats';
+import {
+  type ChangeFeature,
+  type ChangeView,
+  type Position,
+  reportPage,
+  traceConfidence,
+  traceView,
+  type TraceView,
+} from '@roadweave/viewer';
+import type { ChunkResult } from '../batch/chunk-matcher.js';
+import { openAs } from '../batch/match-outputs.js';
+import { addTallies, type RoadTallies, totalsOf } from '../batch/road-totals.js';
+import type { MatchSummary } from '../batch/summary.js';
+import type { Network } from '../network.js';
+import { fixViews } from './fix-views.js';
+import { LeastConfident } from './least-confident.js';
+import { findPasses } from './passes.js';
+import { reportRoads } from './report-roads.js';
+import { RoadViews } from './road-views.js';
+
+const ROOM = {
+  routed: { items: 5000, size: 40e6 },
+  /** They have their own, or a batch that is half off the map would show nothing else. */
+  unmatched: { items: 200, size: 4e6 },
+};
+const MOST_CHANGES = 500;
+
+/** An HTML report in the making. It takes the same memory and space however large the batch. */
+export class Report {
+  /** What it needs of each chunk. */
+  readonly wanted = { matches: true, totals: true };
+  private readonly routed = new LeastConfident<TraceView>(ROOM.routed);
+  private readonly unmatched = new LeastConfident<TraceView>(ROOM.unmatched);
+  private readonly tallies: RoadTallies = new Map();
+  private store?: TraceStore;
+
+  private constructor(
+    private readonly output: Output,
+    private readonly title: string,
+  ) {}
+
+  /** Opens the report on some trace files, if there is a path to write it to. */
+  static async open(path: string | undefined, traceFiles: readonly string[]): Promise<Report | undefined> {
+    if (path === undefined) return undefined;
+    const others = traceFiles.length > 1 ? ` and ${traceFiles.length - 1} more` : '';
+    // A report is passed on, so it does not tell where its writer keeps files.
+    const title = basename(traceFiles[0] ?? '') + others;
+    return new Report(await openAs(path, 'a report', ['.html', '.htm']), title);
+  }
+
+  add({ matches, tallies }: ChunkResult): void {
+    addTallies(this.tallies, tallies);
+    for (const { trace, match } of matches) {
+      const kept = match.parts[0].kind === 'unmatched' ? this.unmatched : this.routed;
+      kept.offer(traceConfidence(match.parts), () => traceView(routeFeatures(match), fixViews(trace, match)));
+    }
+  }
+
+  /** Takes over the batch's traces, to find in them the passes of proposals that are not known yet. */
+  readonly adopt = (store: TraceStore): void => {
+    this.store = store;
+  };
+
+  /** Writes the page. It replaces a file of its name only on {@link commit}. */
+  async write({ graph }: Network, summary: MatchSummary, changes?: readonly MapChange[]): Promise<void> {
+    const views = new RoadViews(graph);
+    const [routed, totals] = [this.routed.items(), totalsOf(this.tallies)];
+    const shown = changeViews(views, changes?.slice(0, MOST_CHANGES) ?? [], this.store?.traces() ?? []);
+    const network = reportRoads(
+      views,
+      placesOf(shown, routed),
+      totals.map(({ road }) => road),
+    );
+    const heldIds = new Set(network.roads.map(({ id }) => id));
+    const { traces, fixes, fixesByStatus, roadMetres } = summary;
+    const page = await reportPage({
+      title: this.title,
+      batch: { traces, fixes, matchedFixes: fixesByStatus.matched, roadMetres },
+      traces: [...this.unmatched.items(), ...routed],
+      network,
+      traffic: totals
+        .filter(({ road }) => heldIds.has(road))
+        .map(({ road, direction, traversals, medianSpeedKmh }) => ({
+          road,
+          direction,
+          traversals,
+          medianSpeedKmh: Number.isNaN(medianSpeedKmh) ? undefined : medianSpeedKmh,
+        })),
+      changes: changes && { shown, count: changes.length },
+    });
+    await this.output.write(page);
+  }
+
+  commit(): Promise<void> {
+    return this.output.commit();
+  }
+
+  /** Drops whatever was not committed. */
+  discard(): Promise<void> {
+    this.store?.close();
+    return this.output.discard();
+  }
+}
+
+function changeViews(views: RoadViews, changes: readonly MapChange[], traces: Iterable<Trace>): ChangeView[] {
+  const features = changes.map((change) => changeFeature(change, views.isOsm) as ChangeFeature);
+  const numbers = views.numbersOf(changes.map(({ road }) => road));
+  const passes = findPasses(
+    features.map(({ geometry }) => geometry.coordinates),
+    traces,
+  );
+  return features.map((feature, at) => ({
+    feature,
+    oldLines: numbers.get(feature.properties.road)?.map((road) => views.of(road).line) ?? [],
+    passes: passes[at],
+  }));
+}
+
+function* placesOf(changes: readonly ChangeView[], traces: readonly TraceView[]): Generator<Position> {
+  for (const { feature } of changes) yield* feature.geometry.coordinates;
+  for (const { parts } of traces) for (const { geometry } of parts) yield* geometry?.coordinates ?? [];
+}

@@ -1,0 +1,154 @@
+import type { ExpressionSpecification, LayerSpecification, LineLayerSpecification } from 'maplibre-gl';
+import { palette } from './palette.js';
+import type { Role } from './shapes.js';
+
+/** The network; the driven roads; all that is listed; the row under the pointer; what is picked. */
+export const SOURCES = ['roads', 'traffic', 'overview', 'hovered', 'picked'] as const;
+
+export type Source = (typeof SOURCES)[number];
+
+type Width = number | ExpressionSpecification;
+
+const is = (...roles: Role[]): ExpressionSpecification => ['in', ['get', 'role'], ['literal', roles]];
+
+/** A width that is given for the scale of a few blocks. */
+function zoomed(pixels: Width): ExpressionSpecification {
+  const scaled = (factor: number): ExpressionSpecification => ['*', factor, pixels];
+  return ['interpolate', ['exponential', 1.3], ['zoom'], 9, scaled(0.4), 15, scaled(1), 19, scaled(2.2)];
+}
+
+function line(
+  id: string,
+  source: Source,
+  roles: Role[],
+  colour: string | ExpressionSpecification,
+  width: Width,
+  paint: LineLayerSpecification['paint'] = {},
+): LineLayerSpecification {
+  return {
+    id,
+    source,
+    type: 'line',
+    filter: is(...roles),
+    layout: { 'line-cap': paint['line-dasharray'] ? 'butt' : 'round', 'line-join': 'round' },
+    paint: { 'line-color': colour, 'line-width': width, ...paint },
+  };
+}
+
+/** The map's layers, from the bottom up. */
+export function layers(): LayerSpecification[] {
+  const colours = palette();
+  const { paper, ink, faint, ground, street, highway, route, doubt, offroad, bad, good } = colours;
+  const rank: ExpressionSpecification = ['get', 'rank'];
+  const arrows = (
+    id: string,
+    source: Source,
+    filter: ExpressionSpecification,
+    colour: string,
+    minzoom: number,
+  ): LayerSpecification => ({
+    id,
+    source,
+    filter,
+    minzoom,
+    type: 'symbol',
+    layout: {
+      'symbol-placement': 'line',
+      'symbol-spacing': 90,
+      'icon-image': 'arrow',
+      'icon-rotate': ['case', ['==', ['get', 'oneway'], -1], 180, 0],
+      'icon-allow-overlap': true,
+      'icon-ignore-placement': true,
+    },
+    paint: { 'icon-color': colour },
+  });
+  const dots = (
+    id: string,
+    source: Source,
+    roles: Role[],
+    colour: string | ExpressionSpecification,
+    radius: Width,
+  ): LayerSpecification => ({
+    id,
+    source,
+    type: 'circle',
+    filter: is(...roles),
+    paint: {
+      'circle-color': colour,
+      'circle-radius': radius,
+      'circle-stroke-color': paper,
+      'circle-stroke-width': zoomed(typeof radius === 'number' ? 2 : 0.9),
+    },
+  });
+
+  return [
+    { id: 'ground', type: 'background', paint: { 'background-color': ground } },
+    line(
+      'roads',
+      'roads',
+      ['road'],
+      ['step', rank, highway, 4, street],
+      zoomed(['step', rank, 4, 2, 3, 4, 2, 5, 1]),
+    ),
+    line('traffic', 'traffic', ['road'], ['get', 'colour'], zoomed(['get', 'width'])),
+    arrows('one-ways', 'roads', ['!=', ['get', 'oneway'], 0], faint, 16),
+
+    line('routes', 'overview', ['route', 'unsure'], route, zoomed(2.6), {
+      'line-opacity': ['get', 'opacity'],
+    }),
+    line('doubts', 'overview', ['doubt', 'unsure'], doubt, zoomed(3), { 'line-opacity': 0.85 }),
+    line('off-roads', 'overview', ['offroad'], offroad, zoomed(2), { 'line-opacity': 0.85 }),
+    line('old-lines', 'overview', ['old'], bad, zoomed(2.5), { 'line-dasharray': [2, 1.2] }),
+    line('new-lines', 'overview', ['new'], good, zoomed(4)),
+    { ...dots('markers', 'overview', ['marker'], good, 6), maxzoom: 15.5 },
+
+    line('hovered-casing', 'hovered', ['route', 'unsure', 'offroad', 'new'], paper, 7),
+    line('hovered', 'hovered', ['route', 'unsure', 'offroad', 'new'], ink, 3.5),
+
+    line('picked-doubts', 'picked', ['doubt', 'unsure'], doubt, zoomed(16), { 'line-opacity': 0.6 }),
+    line('passes', 'picked', ['pass'], ['case', ['get', 'isBackward'], offroad, route], 1.3, {
+      'line-opacity': 0.5,
+    }),
+    line('picked-casing', 'picked', ['route', 'unsure', 'new'], paper, zoomed(7.5)),
+    line('picked-old', 'picked', ['old'], bad, zoomed(3), { 'line-dasharray': [2, 1.2] }),
+    line('picked-new', 'picked', ['new'], good, zoomed(5)),
+    line('picked-route', 'picked', ['route', 'unsure'], route, zoomed(5)),
+    line('picked-off-road', 'picked', ['offroad'], offroad, zoomed(3.5), { 'line-dasharray': [2, 1] }),
+    arrows('picked-arrows', 'picked', ['any', is('route', 'unsure'), ['has', 'oneway']], paper, 14),
+    { ...line('ties', 'picked', ['tie'], faint, 1), minzoom: 14 },
+
+    {
+      id: 'names',
+      source: 'roads',
+      type: 'symbol',
+      minzoom: 15,
+      // Without a `glyphs` address in the style, letters are drawn from the reader's own fonts.
+      layout: {
+        'symbol-placement': 'line',
+        'symbol-spacing': 400,
+        'text-field': ['get', 'name'],
+        'text-font': ['sans-serif'],
+        'text-size': 11,
+        'text-offset': [0, -1.1],
+        'text-padding': 20,
+      },
+      paint: { 'text-color': faint, 'text-halo-color': ground, 'text-halo-width': 1.5 },
+    },
+    dots('ends', 'picked', ['start', 'end'], ['match', ['get', 'role'], 'start', good, ink], 7),
+    dots(
+      'fixes',
+      'picked',
+      ['fix'],
+      ['match', ['get', 'status'], 'matched', ink, 'offroad', offroad, bad],
+      zoomed(['match', ['get', 'status'], 'matched', 2.6, 'offroad', 2.6, 5]),
+    ),
+  ];
+}
+
+/** A chevron that points east, at twice the screen's resolution. */
+export function arrowImage(): ImageData {
+  const pen = new OffscreenCanvas(16, 16).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  pen.lineWidth = 3.5;
+  pen.stroke(new Path2D('M5 3L11 8L5 13'));
+  return pen.getImageData(0, 0, 16, 16);
+}

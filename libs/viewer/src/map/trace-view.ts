@@ -1,0 +1,25 @@
+import { findDoubts } from './doubts.js';
+import type { FixView, PartFeature, TraceView } from './views.js';
+
+/** Of a longer trace, an even sample is shown. */
+export const MOST_SHOWN_FIXES = 20_000;
+
+/** The expected share of a whole trace's length that is right. */
+export function traceConfidence(parts: readonly { confidence: number; lengthMetres: number }[]): number {
+  const metres = parts.reduce((sum, part) => sum + part.lengthMetres, 0);
+  const rightMetres = parts.reduce((sum, part) => sum + part.confidence * part.lengthMetres, 0);
+  return metres > 0 ? rightMetres / metres : parts[0].confidence;
+}
+
+/** Joins a trace's parts and its fixes, which must be in driving order, into what the page shows. */
+export function traceView(parts: PartFeature[], fixes: readonly FixView[]): TraceView {
+  const stride = Math.ceil(fixes.length / MOST_SHOWN_FIXES);
+  return {
+    id: parts[0].properties.trace,
+    confidence: traceConfidence(parts.map(({ properties }) => properties)),
+    parts,
+    fixes: fixes.filter((_, at) => at % stride === 0),
+    fixCount: fixes.length,
+    doubts: findDoubts(parts, fixes),
+  };
+}
