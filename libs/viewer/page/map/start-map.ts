@@ -42,8 +42,9 @@ export async function startMap(container: HTMLElement): Promise<MapLibre> {
 
   matchMedia('(prefers-color-scheme: dark)').onchange = () => {
     for (const { id, paint = {} } of layers()) {
-      for (const [name, value] of Object.entries(paint))
+      for (const [name, value] of Object.entries(paint)) {
         map.setPaintProperty(id, name as keyof typeof paint, value as never);
+      }
     }
   };
   return map;
