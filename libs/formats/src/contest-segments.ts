@@ -1,6 +1,6 @@
 import { InputError } from '@roadweave/core';
 import { boundsOf, type PlanarLine } from '@roadweave/geom';
-import { readText } from './files/input.js';
+import { InputFile } from './files/input.js';
 import { rounded } from './results/values.js';
 import { excerpt } from './text/excerpt.js';
 import { parseDecimal } from './text/parse-decimal.js';
@@ -14,22 +14,26 @@ const DIGITS_OF_EXTENT = 7;
 /** Whether a file is in the layout of the contest on averaging GPS segments: `.txt` that starts with `x y`. */
 export async function isContestFile(file: string): Promise<boolean> {
   if (!/\.txt(\.gz)?$/i.test(file)) return false;
-  for await (const rows of readRows(file)) {
-    const first = rows.find((row) => row !== '');
-    if (first !== undefined) return parsePoint(first) !== undefined;
-  }
-  return false;
+  return InputFile.use(file, {}, async ({ opening }) => {
+    const [firstRow] = opening.trimStart().split('\n', 1);
+    return parsePoint(firstRow.trim()) !== undefined;
+  });
 }
 
 /** Reads planar lines: an `x y` on each row, and a blank row between lines. */
-export async function readContestSegments(file: string): Promise<PlanarLine[]> {
+export function readContestSegments(file: string): Promise<PlanarLine[]> {
+  return InputFile.use(file, {}, readSegments);
+}
+
+async function readSegments(input: InputFile): Promise<PlanarLine[]> {
+  const file = input.path;
   const lines: PlanarLine[] = [];
   const values: number[] = [];
   const endLine = (): void => {
     if (values.length > 0) lines.push(Float64Array.from(values.splice(0)));
   };
   let rowNumber = 0;
-  for await (const rows of readRows(file)) {
+  for await (const rows of readRows(input)) {
     for (const row of rows) {
       rowNumber++;
       const point = parsePoint(row);
@@ -56,9 +60,9 @@ function formatLine(line: PlanarLine): string {
 }
 
 /** Yields a file's rows, trimmed, in batches. */
-async function* readRows(file: string): AsyncGenerator<string[]> {
+async function* readRows(input: InputFile): AsyncGenerator<string[]> {
   let unfinished = '';
-  for await (const piece of readText(file)) {
+  for await (const piece of input.text()) {
     const rows = (unfinished + piece).split('\n');
     unfinished = rows[rows.length - 1].length > MAX_ROW_CHARACTERS ? '' : (rows.pop() ?? '');
     yield rows.map((row) => row.trim());

@@ -1,5 +1,6 @@
 export { explainFileError } from './files/file-error.js';
 export { extensionOf } from './files/file-name.js';
+export { LimitError } from './files/limit-error.js';
 export { openOutput, type Output, writeWhole } from './files/output.js';
 export { readShared } from './files/read-shared.js';
 export { readNetwork } from './network/read-network.js';

@@ -18,7 +18,14 @@ export {
   type Traversal,
 } from '@roadweave/core';
 export type { AverageFeature, AverageProperties } from '@roadweave/formats';
-export { readTraces, type RouteFeature, routeFeatures, type TraceStore } from '@roadweave/formats';
+export {
+  LimitError,
+  readTraces,
+  type ReadTracesOptions,
+  type RouteFeature,
+  routeFeatures,
+  type TraceStore,
+} from '@roadweave/formats';
 export { inDrivingOrder, type MatchOptions } from '@roadweave/matcher';
 export type { ProfileName } from '@roadweave/roadgraph';
 export { averageFiles, type AverageFilesOptions, type AverageSummary } from './average-files.js';

@@ -15,7 +15,7 @@ const PROBLEM_BY_CODE: Readonly<Record<string, string | undefined>> = {
   ENXIO: 'this is not a file that can be opened',
   EIO: 'the disk reported an input/output error',
   Z_BUF_ERROR: 'the gzip data ends early; the file is truncated',
-  Z_DATA_ERROR: 'the name ends in .gz, but the content is not gzip data or is damaged',
+  Z_DATA_ERROR: 'the gzip data is damaged',
 };
 
 /** The code of a Node system error, such as `ENOENT`. */

@@ -1,8 +1,9 @@
 import type { NetworkSink, Tags } from '@roadweave/core';
+import type { InputFile } from '../files/input.js';
 import { type LineFeature, readLineFeatures } from '../text/geojson-lines.js';
 
 /** Reads each line of a GeoJSON file as a road. The lines of one MultiLineString share an id. */
-export function readGeoJsonNetwork(file: string, sink: NetworkSink): Promise<void> {
+export function readGeoJsonNetwork(file: InputFile, sink: NetworkSink): Promise<void> {
   return readLineFeatures(file, (feature) => {
     const [id, tags] = [idOf(feature), toTags(feature.properties)];
     for (const lonLats of feature.lines) sink.addRoad({ id, tags, lonLats });

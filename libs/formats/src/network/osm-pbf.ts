@@ -2,7 +2,7 @@ import type { TransformCallback } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { InputError, type NetworkSink, type Tags } from '@roadweave/core';
 import { OSMTransform } from 'osm-pbf-parser-node';
-import { readBytes } from '../files/input.js';
+import type { InputFile } from '../files/input.js';
 import { type OsmMember, OsmNetwork } from './osm-network.js';
 
 type PbfElement =
@@ -52,9 +52,10 @@ class PbfDecoder extends OSMTransform {
 }
 
 /** Reads an OpenStreetMap extract in the binary PBF format. */
-export async function readOsmPbf(file: string, sink: NetworkSink): Promise<void> {
+export async function readOsmPbf(input: InputFile, sink: NetworkSink): Promise<void> {
+  const file = input.path;
   const network = new OsmNetwork(file);
-  await pipeline(readBytes(file), new PbfDecoder(file), async (blocks: AsyncIterable<PbfElement[]>) => {
+  await pipeline(input.bytes(), new PbfDecoder(file), async (blocks: AsyncIterable<PbfElement[]>) => {
     for await (const block of blocks) addBlock(block, network, file);
   });
   network.sendTo(sink);

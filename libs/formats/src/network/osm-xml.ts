@@ -1,5 +1,5 @@
 import { InputError, type NetworkSink } from '@roadweave/core';
-import { detached } from '../files/input.js';
+import { detached, type InputFile } from '../files/input.js';
 import { parseDecimal } from '../text/parse-decimal.js';
 import { readXml, type XmlAttributes } from '../text/xml.js';
 import { type OsmMember, OsmNetwork } from './osm-network.js';
@@ -12,7 +12,8 @@ interface OpenElement {
 }
 
 /** Reads an OpenStreetMap extract in XML, as the OSM API, Overpass and JOSM write it. */
-export async function readOsmXml(file: string, sink: NetworkSink): Promise<void> {
+export async function readOsmXml(input: InputFile, sink: NetworkSink): Promise<void> {
+  const file = input.path;
   const network = new OsmNetwork(file);
   let element: OpenElement | undefined;
 
@@ -24,7 +25,7 @@ export async function readOsmXml(file: string, sink: NetworkSink): Promise<void>
   const addNode = (id: number, { lon = '', lat = '' }: XmlAttributes): void =>
     network.addNode(id, parseDecimal(lon), parseDecimal(lat));
 
-  await readXml(file, 'osm', {
+  await readXml(input, 'osm', {
     open(name, attributes, line) {
       if (attributes.action === 'delete' || attributes.visible === 'false') return;
       if (name === 'node') {

@@ -122,13 +122,14 @@ describe('GeoJSON', () => {
 });
 
 it.each([
-  ['roads.shp', 'x', /roads\.shp: expected a road network, in a file ending in \.pbf/],
+  ['roads.csv', 'lon,lat', /roads\.csv: expected a road network.* but this is a table/],
   ['roads.osm', '', /the file is empty/],
-  ['roads.osm', '<gpx/>', /line 1: expected XML with the root <osm>/],
+  ['roads.osm', '<gpx/>', /but this is GPX/],
   ['roads.osm', '<osm/>', /no roads found/],
   ['roads.osm', '<osm><node id="4" lon="500000" lat="1"/></osm>', /node 4: .*projected/],
-  ['roads.osm.gz', '<osm/>', /not gzip/],
-  ['roads.pbf', '<html>Not found</html>', /not an OSM PBF file/],
+  ['roads.osm.gz', Buffer.from('1f8b' + '00'.repeat(20), 'hex'), /gzip data is damaged/],
+  ['roads.pbf', '<html>Not found</html>', /a web page/],
+  ['roads.pbf', 'x', /not an OSM PBF file/],
   ['roads.json', '{"name":"x"}', /not GeoJSON/],
   ['roads.json', 'lon,lat', /not valid JSON/],
   ['roads.json', collection(feature('"id":1')).slice(0, -2), /truncated/],

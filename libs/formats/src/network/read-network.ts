@@ -1,9 +1,10 @@
 import { InputError, type NetworkSink } from '@roadweave/core';
-import { formatOf } from '../files/file-name.js';
+import { type FileKind, wrongKind } from '../files/file-kind.js';
+import { InputFile } from '../files/input.js';
 
 interface NetworkFormat {
   /** Loads the reader, so that a run pays only for the parser that it uses. */
-  load(): Promise<(file: string, sink: NetworkSink) => Promise<void>>;
+  load(): Promise<(input: InputFile, sink: NetworkSink) => Promise<void>>;
   /** What counts as a road. */
   roads: string;
 }
@@ -22,23 +23,28 @@ const GEOJSON: NetworkFormat = {
   roads: 'LineString or MultiLineString features',
 };
 
-const FORMATS = { '.pbf': OSM_PBF, '.osm': OSM_XML, '.xml': OSM_XML, '.geojson': GEOJSON, '.json': GEOJSON };
+const FORMATS: Partial<Record<FileKind, NetworkFormat>> = { pbf: OSM_PBF, osm: OSM_XML, json: GEOJSON };
 
 /**
  * Reads the roads and turn restrictions of an OSM PBF, OSM XML or GeoJSON file, gzipped or not.
  *
  * @throws InputError if the file cannot be read or holds no road.
  */
-export async function readNetwork(path: string, sink: NetworkSink): Promise<void> {
-  const format = formatOf(path, FORMATS, 'a road network');
+export function readNetwork(path: string, sink: NetworkSink): Promise<void> {
+  return InputFile.use(path, {}, (input) => readRoads(input, sink));
+}
+
+async function readRoads(input: InputFile, sink: NetworkSink): Promise<void> {
+  const format = FORMATS[input.kind];
+  if (!format) throw wrongKind('a road network (OSM PBF or XML, or GeoJSON)', input);
   const read = await format.load();
   let hasRoads = false;
-  await read(path, {
+  await read(input, {
     addRoad(road) {
       hasRoads = true;
       sink.addRoad(road);
     },
     addRestriction: (restriction) => sink.addRestriction(restriction),
   });
-  if (!hasRoads) throw new InputError(`no roads found: expected ${format.roads}`, { file: path });
+  if (!hasRoads) throw new InputError(`no roads found: expected ${format.roads}`, { file: input.path });
 }

@@ -1,6 +1,6 @@
 import { InputError, type InputPlace } from '@roadweave/core';
 import { Tokenizer, TokenParser } from '@streamparser/json';
-import { readBytes } from '../files/input.js';
+import { InputFile } from '../files/input.js';
 import { explainPosition, isInDegrees } from './degrees.js';
 import { parseDecimal } from './parse-decimal.js';
 
@@ -29,12 +29,17 @@ class IdKeepingTokenizer extends Tokenizer {
 }
 
 /** Streams the features of a GeoJSON file, which may also be a lone feature or geometry. */
-export async function readLineFeatures(file: string, visit: (feature: LineFeature) => void): Promise<void> {
+export async function readLineFeatures(
+  input: InputFile | string,
+  visit: (feature: LineFeature) => void,
+): Promise<void> {
+  if (typeof input === 'string') return InputFile.use(input, {}, (opened) => readLineFeatures(opened, visit));
+  const file = input.path;
   const root: JsonObject = {};
   let featureCount = 0;
   const emit = (feature: unknown): void => visit(toLineFeature(feature, featureCount++, file));
 
-  for await (const members of readMembers(file)) {
+  for await (const members of readMembers(input)) {
     for (const [key, value] of members) {
       if (typeof key === 'string' && LONE_MEMBERS.includes(key)) root[key] = value;
       else emit(value);
@@ -47,7 +52,8 @@ export async function readLineFeatures(file: string, visit: (feature: LineFeatur
 }
 
 /** Yields, in batches, each of the `features` under its index and each lone member under its name. */
-async function* readMembers(file: string): AsyncGenerator<[key: unknown, value: unknown][]> {
+async function* readMembers(input: InputFile): AsyncGenerator<[key: unknown, value: unknown][]> {
+  const file = input.path;
   const paths = ['$.features.*', ...LONE_MEMBERS.map((member) => `$.${member}`)];
   const tokenizer = new IdKeepingTokenizer();
   const parser = new TokenParser({ paths, keepStack: false });
@@ -62,7 +68,7 @@ async function* readMembers(file: string): AsyncGenerator<[key: unknown, value: 
     throw new InputError(problem, { file, place: `near byte ${offsetBytes}` });
   };
 
-  for await (const bytes of readBytes(file)) {
+  for await (const bytes of input.bytes()) {
     try {
       tokenizer.write(bytes);
     } catch {

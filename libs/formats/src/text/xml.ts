@@ -1,7 +1,12 @@
-import { InputError } from '@roadweave/core';
 import { SaxesParser } from 'saxes';
-import { readText } from '../files/input.js';
+import type { InputFile } from '../files/input.js';
 import { excerpt } from './excerpt.js';
+
+const MAX_DEPTH = 100;
+const MAX_ELEMENT_CHARACTERS = 200_000_000;
+/** A declaration of UTF-16 is left aside: the byte-order mark decides that, and .NET writes it above UTF-8 too. */
+const LEGACY_ENCODING =
+  /^\s*<\?xml[^>]* encoding=["']((?:iso-8859|windows)-\d+|shift_jis|gbk|gb2312|euc-[a-z]+)/i;
 
 export type XmlAttributes = Readonly<Record<string, string | undefined>>;
 
@@ -13,21 +18,26 @@ export interface XmlVisitor {
 }
 
 /** Streams an XML file whose root element must be `rootName`. */
-export async function readXml(file: string, rootName: string, visitor: XmlVisitor): Promise<void> {
+export async function readXml(input: InputFile, rootName: string, visitor: XmlVisitor): Promise<void> {
   const parser = new SaxesParser();
   let hasRoot = false;
   let hasEnded = false;
   let text = '';
-  const fail = (problem: string): never => {
-    throw new InputError(problem, { file, place: `line ${parser.line}` });
-  };
+  let depth = 0;
+  let tagPosition = 0;
+  const fail = (problem: string): never => input.fail(problem, `line ${parser.line}`);
   parser.on('opentag', ({ name, attributes }) => {
     text = '';
+    tagPosition = parser.position;
+    if (++depth > MAX_DEPTH) fail(`elements are nested more than ${MAX_DEPTH} deep`);
     if (hasRoot) visitor.open(localName(name), attributes, parser.line);
     else if (localName(name) === rootName) hasRoot = true;
     else fail(`expected XML with the root <${rootName}>, but found ${excerpt(name)}`);
   });
-  parser.on('closetag', ({ name }) => visitor.close(localName(name), text));
+  parser.on('closetag', ({ name }) => {
+    depth--;
+    visitor.close(localName(name), text);
+  });
   parser.on('text', (content) => (text += content));
   parser.on('cdata', (content) => (text += content));
   parser.on('error', ({ message }) => {
@@ -37,7 +47,12 @@ export async function readXml(file: string, rootName: string, visitor: XmlVisito
     if (!hasRoot) fail(`expected XML with the root <${rootName}>, in UTF-8 (${cause})`);
     fail(hasEnded ? `the XML ends early; the file is truncated (${cause})` : `malformed XML: ${cause}`);
   });
-  for await (const piece of readText(file)) parser.write(piece);
+  for await (const piece of input.text(LEGACY_ENCODING.exec(input.opening)?.[1])) {
+    parser.write(piece);
+    if (parser.position - tagPosition > MAX_ELEMENT_CHARACTERS) {
+      fail(`an element runs on for over ${MAX_ELEMENT_CHARACTERS} characters`);
+    }
+  }
   hasEnded = true;
   parser.close();
 }

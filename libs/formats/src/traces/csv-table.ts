@@ -1,6 +1,6 @@
 import { InputError } from '@roadweave/core';
 import Papa from 'papaparse';
-import { readText } from '../files/input.js';
+import type { InputFile } from '../files/input.js';
 import { excerpt } from '../text/excerpt.js';
 
 const SEPARATORS = [',', ';', '\t', '|'];
@@ -31,12 +31,13 @@ export class CsvTable {
    * @param expectation - What a header must name, for the error message.
    */
   static async read(
-    file: string,
+    input: InputFile,
     isHeader: (cells: string[]) => boolean,
     expectation: string,
     use: (table: CsvTable) => Promise<void>,
   ): Promise<void> {
-    const pieces = withPlainLineEnds(readText(file));
+    const file = input.path;
+    const pieces = withPlainLineEnds(input.text());
     try {
       const opening = await readOpening(pieces);
       const lines = opening.split('\n', MAX_TITLE_LINES + 1);

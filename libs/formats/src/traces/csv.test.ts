@@ -139,8 +139,16 @@ it.each([
   expect(await refusalOf(read(text))).toMatch(cause);
 });
 
-it.each(['latin1', 'utf16le'] as const)('refuses ids in %s, which it could confuse', async (encoding) => {
-  const path = save('log.csv', Buffer.from('driver,lon,lat\nMüller,1,2\nMöller,1,2', encoding));
+describe('encodings', () => {
+  const text = 'driver,lon,lat\nMüller,1,2\nMöller,1,2';
 
-  expect(await refusalOf(readAllTraces(path))).toMatch(/not UTF-8/);
+  it('refuses ids that are not UTF-8, which it could confuse', async () => {
+    expect(await refusalOf(readAllTraces(save('log.csv', Buffer.from(text, 'latin1'))))).toMatch(/not UTF-8/);
+  });
+
+  it("reads Excel's Unicode text", async () => {
+    const path = save('log.txt', Buffer.from(`\ufeff${text.replaceAll(',', '\t')}`, 'utf16le'));
+
+    expect((await readAllTraces(path)).ids).toEqual(['Müller', 'Möller']);
+  });
 });

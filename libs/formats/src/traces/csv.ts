@@ -13,7 +13,7 @@ const WITH_HEMISPHERE = /^([NSEW]?)\s*([-+]?[\d.,]+)\s*°?\s*([NSEW]?)$/i;
 /** Reads a table with a row for each fix. */
 export function readCsvTraces(file: TraceFile): Promise<void> {
   const expectation = 'longitude and latitude columns (lon, lng, longitude or x; lat, latitude or y)';
-  return CsvTable.read(file.path, namesPosition, expectation, async (table) => {
+  return CsvTable.read(file.input, namesPosition, expectation, async (table) => {
     const columns = await settleIdColumns(table, findColumns(table.header));
     refuseRepeatedNames(file, table, columns);
     await warnOfUnusedId(file, table, columns);

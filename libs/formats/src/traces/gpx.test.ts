@@ -52,7 +52,7 @@ it('reads time, accuracy, course and speed from elements and extensions', async 
 
 it.each([
   ['<gpx></gpx>', /holds no fixes/],
-  ['<kml></kml>', /expected XML with the root <gpx>/],
+  ['<route></route>', /expected XML with the root <gpx>/],
   ['<gpx>\n<trk><trkseg><trkpt lat="1" lon="2"/>', /line 2: .*truncated/],
   [`<gpx>${point('wpt', 1, '<time>noon</time>')}</gpx>`, /cannot read the time "noon"/],
 ])('refuses %j, and names the cause', async (text, cause) => {

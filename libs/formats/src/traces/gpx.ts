@@ -106,6 +106,6 @@ function pointElementIn(section: string | undefined): string | undefined {
 /** Reads each track as a trace; without tracks each route; without either, all waypoints as one. */
 export async function readGpxTraces(file: TraceFile): Promise<void> {
   const visitor = new GpxVisitor(file);
-  await readXml(file.path, 'gpx', visitor);
+  await readXml(file.input, 'gpx', visitor);
   visitor.finish();
 }

@@ -1,5 +1,7 @@
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
+import { LimitError } from '../files/limit-error.js';
 import { mangled } from '../testing/mangled.js';
 import { readAllTraces, refusalOf } from '../testing/read-all.js';
 import { useScratchFolder } from '../testing/scratch-folder.js';
@@ -97,4 +99,21 @@ it.each([
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+describe('limits', () => {
+  const text = `lon,lat\n${'1,2\n'.repeat(1000)}`;
+
+  it.each([
+    ['maxBytes', 2 * text.length],
+    ['maxFixes', 2000],
+  ])('%s counts all files, uncompressed', async (limit, most) => {
+    const paths = [save('a.csv', text), save('b.csv.gz', gzipSync(text))];
+
+    const refusal = await readAllTraces(paths, { [limit]: most - 1 }).catch((error) => error);
+
+    expect(refusal).toBeInstanceOf(LimitError);
+    expect(refusal).toMatchObject({ limit, where: { file: paths[1] } });
+    expect((await readAllTraces(paths, { [limit]: most })).store.fixCount).toBe(2000);
+  });
 });

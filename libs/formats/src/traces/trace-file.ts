@@ -1,4 +1,6 @@
 import { describeProblem, InputError } from '@roadweave/core';
+import type { InputFile } from '../files/input.js';
+import { LimitError } from '../files/limit-error.js';
 import { explainPosition, isInDegrees } from '../text/degrees.js';
 import { excerpt } from '../text/excerpt.js';
 import { type FixStore, TracePiece } from './fix-store.js';
@@ -37,10 +39,15 @@ export class TraceFile {
   private readonly badTimes = new Tally();
 
   constructor(
-    readonly path: string,
+    readonly input: InputFile,
     private readonly store: FixStore,
     private readonly listener: ReadingListener,
+    private readonly maxFixes: number,
   ) {}
+
+  get path(): string {
+    return this.input.path;
+  }
 
   /** Starts a trace, which must then get a fix. */
   startTrace(id: string, vehicle = ''): TracePiece {
@@ -51,6 +58,9 @@ export class TraceFile {
 
   /** @param fault - Why the fix's position cannot be trusted, whatever its value. */
   add(piece: TracePiece, fix: Fix, line: number, fault?: string): void {
+    if (this.store.fixCount >= this.maxFixes) {
+      throw new LimitError('maxFixes', this.maxFixes, { file: this.path });
+    }
     if (fault || !isInDegrees(fix.lon, fix.lat) || (fix.lon === 0 && fix.lat === 0)) {
       this.dropPosition(fix, line, fault);
     }
