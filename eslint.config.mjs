@@ -15,7 +15,24 @@ const BOUNDARIES = {
   model: [[], ['@tensorflow/*']],
   learning: [['geom', 'roadgraph', 'matcher', 'simulate', 'tokenizer', 'model'], ['flatqueue']],
   refine: [['geom', 'roadgraph', 'matcher', 'averaging'], ['rbush']],
-  formats: [['geom'], ['papaparse', 'saxes', 'osm-pbf-parser-node', '@streamparser/json', 'geojson']],
+  formats: [
+    ['geom'],
+    [
+      'papaparse',
+      'saxes',
+      'osm-pbf-parser-node',
+      '@streamparser/json',
+      'geojson',
+      'fit-file-parser',
+      'nmea-simple',
+      'hyparquet*',
+      '@date-fns/tz',
+      '@googlemaps/polyline-codec',
+      'proj4*',
+      'shapefile',
+      'betterknown',
+    ],
+  ],
   viewer: [['geom'], ['maplibre-gl', 'geojson']],
   sdk: [
     [

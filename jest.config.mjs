@@ -11,6 +11,6 @@ export default {
   },
   // These are published as ES modules only, which jest cannot require untransformed.
   transformIgnorePatterns: [
-    '/node_modules/(?!(rbush|cookie|fastify-type-provider-zod|quickselect|flatqueue|osm-pbf-parser-node|pbf)/)',
+    '/node_modules/(?!(rbush|cookie|fastify-type-provider-zod|quickselect|flatqueue|osm-pbf-parser-node|pbf|hyparquet[^/]*|hysnappy)/)',
   ],
 };
