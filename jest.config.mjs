@@ -1,6 +1,9 @@
+import { prepareTests } from './tools/test-programs.mjs';
+
 export default {
   roots: ['<rootDir>/libs', '<rootDir>/apps'],
   testMatch: ['**/src/**/*.test.ts'],
+  testPathIgnorePatterns: ['/node_modules/', ...prepareTests()],
   testTimeout: 120_000,
   // Libraries are tested against each other's sources, so a test needs no build.
   testEnvironmentOptions: { customExportConditions: ['@roadweave/source', 'node'] },

@@ -1,5 +1,6 @@
 // Lints, type-checks, builds and tests every project or, with NX_BASE set, those affected since that commit.
 import { spawnSync } from 'node:child_process';
+import { installMissingPrograms, reportMissingPrograms } from './test-programs.mjs';
 
 const selection = process.env.NX_BASE ? 'affected' : 'run-many';
 const commands = [
@@ -8,7 +9,11 @@ const commands = [
   `nx ${selection} --targets=lint,typecheck,build,test --outputStyle=static`,
 ];
 
+installMissingPrograms();
+if (process.env.CI) reportMissingPrograms();
 for (const command of commands) {
   const { status } = spawnSync(command, { shell: true, stdio: 'inherit' });
   if (status !== 0) process.exit(status ?? 1);
 }
+// Last, so that it is not lost among the results.
+reportMissingPrograms();

@@ -42,6 +42,8 @@ export { Network, networkOf, type NetworkOptions, openNetwork, prepareNetwork } 
 export { refineFiles, type RefineOptions, type RefineResult } from './refine-files.js';
 /** @internal */
 export { readModel } from './models/model-folder.js';
+/** @internal */
+export { RoadAtlas } from './reports/road-atlas.js';
 export { type Model, openModel } from './open-model.js';
 export { type HcSimScores, scoreHcSim } from './score-hcsim.js';
 export { type RouteScores, scoreRoutes } from './score-route.js';

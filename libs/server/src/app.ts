@@ -11,6 +11,7 @@ import { validated } from './schemas.js';
 import type { App, Service } from './service.js';
 import { maxBytesOf } from './settings.js';
 import { Telemetry } from './telemetry.js';
+import { addViewerRoutes } from './viewer-routes.js';
 import { WorkQueue } from './work/work-queue.js';
 
 export type AppOptions = Pick<Service, 'network' | 'settings' | 'startThreads'> & { log: DestinationStream };
@@ -51,6 +52,7 @@ export async function buildApp({ network, settings, startThreads, log }: AppOpti
   await describeRoutes(app, settings);
   addAboutRoutes(app, service);
   addTraceRoutes(app, service);
+  addViewerRoutes(app, service);
   return app;
 }
 

@@ -2,6 +2,8 @@ import { byId, element, fill } from './dom.js';
 import { startMap } from './map/start-map.js';
 import { showProblem, showStatus } from './messages.js';
 import { readReport } from './sources/read-report.js';
+import { onDrop } from './sources/drop.js';
+import { useServer } from './sources/use-server.js';
 import { Viewer } from './viewer.js';
 
 async function start(): Promise<void> {
@@ -12,11 +14,15 @@ async function start(): Promise<void> {
     data && readReport(data.textContent),
   ]);
   const viewer = new Viewer(map);
-  if (!report) return;
+  if (!report) return useServer(viewer, map);
 
   const { network, ...results } = report;
-  viewer.showNetwork(network);
+  viewer.showNetwork(network, 'The report leaves out distant roads.');
   viewer.showResults({ ...results, roadNames: new Map(network.roads.map(({ id, name }) => [id, name])) });
+  onDrop(
+    () => showProblem('A report cannot match new traces. Run "roadweave serve", and drop them on its page.'),
+    { invites: false },
+  );
 }
 
 function explainMissingMap(error: unknown): undefined {

@@ -2,8 +2,8 @@ import type { Map as MapLibre } from 'maplibre-gl';
 import type { Box, RoadsView } from '../src/map/views.js';
 import { byId, fill, Switch } from './dom.js';
 import { download } from './download.js';
-import { MapView, type Scene } from './map/map-view.js';
-import { boxOf, linesOf } from './map/shapes.js';
+import { type Camera, MapView, type Scene } from './map/map-view.js';
+import { boxOf, boxOfRoutes, linesOf } from './map/shapes.js';
 import { changeDetails } from './panel/change-details.js';
 import { ItemList } from './panel/item-list.js';
 import { traceDetails } from './panel/trace-details.js';
@@ -14,6 +14,8 @@ export class Viewer {
   private results?: Results;
   private network?: RoadsView;
   private picked?: Item;
+  /** Where the map was before an item was picked. */
+  private listCamera?: Camera;
   private readonly view?: MapView;
   private readonly colouring = new Switch<Scene['colouring']>(byId('colouring'), () => this.draw());
   private readonly list = new ItemList({
@@ -33,7 +35,9 @@ export class Viewer {
     addEventListener('keydown', (event) => this.press(event));
   }
 
-  showNetwork(network: RoadsView): void {
+  /** @param ifPartial - What to say if some roads are left out. */
+  showNetwork(network: RoadsView, ifPartial: string): void {
+    byId('roads-note').textContent = network.complete || !this.view ? '' : ifPartial;
     this.network = network;
     this.draw();
   }
@@ -48,8 +52,8 @@ export class Viewer {
 
     const { traces, changes } = results;
     const item = this.itemInAddress() ?? (traces.length === 1 && !changes ? traces[0] : undefined);
+    this.view?.frame(boxOfRoutes(traces), false);
     this.open(item, false);
-    if (!item) this.frameAll(false);
   }
 
   frame(box: Box): void {
@@ -72,8 +76,9 @@ export class Viewer {
     if (!item) {
       if (!left) return;
       list.focus(left);
-      return this.frameAll(animate);
+      return view?.returnTo(this.listCamera);
     }
+    if (!left) this.listCamera = view?.camera();
 
     const place = list.items.indexOf(item);
     byId('place').textContent = `${place + 1} of ${list.items.length}`;
@@ -94,15 +99,6 @@ export class Viewer {
     const { items } = this.list;
     const item = items[this.picked ? items.indexOf(this.picked) + by : 0];
     if (item) this.pick(item);
-  }
-
-  /** Frames the routes on roads, since the other parts may lie anywhere. */
-  private frameAll(animate: boolean): void {
-    const parts = this.results?.traces.flatMap((trace) => trace.parts) ?? [];
-    const lines = parts.flatMap(({ geometry, properties }) =>
-      geometry && properties.kind === 'road' ? [geometry.coordinates] : [],
-    );
-    this.view?.frame(boxOf(lines), animate);
   }
 
   private draw(): void {

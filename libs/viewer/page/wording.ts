@@ -9,7 +9,7 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${grouped(count)} ${count === 1 ? one : many}`;
 
 /** Rounding down keeps "100%" for when it is true. */
-export const percent = (share: number): string => `${Math.floor(1000 * share + 1e-6) / 10}%`;
+export const percent = (share: number): string => `${(Math.floor(1000 * share + 1e-6) / 10).toFixed(1)}%`;
 
 export function distance(metres: number): string {
   if (metres < 999.5) return `${metres < 10 ? metres.toFixed(1) : grouped(metres)} m`;

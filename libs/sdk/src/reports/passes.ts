@@ -14,7 +14,7 @@ import type { PassView, Position } from '@roadweave/viewer';
 import { positionAt } from './positions.js';
 
 /** More passes than this hide each other. */
-export const MOST_PASSES = 25;
+const MOST_PASSES = 25;
 const MOST_PASS_FIXES = 100;
 const CORRIDOR_METRES = 25;
 /** A vehicle that meets a line at a greater angle is crossing it. */
@@ -44,8 +44,13 @@ export function findPasses(lines: readonly Position[][], traces: Iterable<Trace>
   for (const trace of lines.length > 0 ? traces : []) {
     const positions = Array.from(inDrivingOrder(trace), (fix) => [trace.lons[fix], trace.lats[fix]]);
     const runs = corridors.runsOf(positions, (line) => passes[line].length < MOST_PASSES);
+    const middleOf = ({ first, last }: Run): Position => positions[(first + last) >> 1];
     for (const [line, candidates] of runs) {
-      const run = candidates.find((one) => Math.abs(alignmentOf(one, positions)) > LEAST_ALIGNMENT);
+      const run = candidates.find(
+        (one) =>
+          isClearOfEnds(middleOf(one), lines[line]) &&
+          Math.abs(alignmentOf(one, positions)) > LEAST_ALIGNMENT,
+      );
       if (!run) continue;
       const shown = positions.slice(Math.max(0, run.first - 1), run.last + 2);
       const stride = Math.ceil(shown.length / MOST_PASS_FIXES);
@@ -59,13 +64,23 @@ export function findPasses(lines: readonly Position[][], traces: Iterable<Trace>
   return passes;
 }
 
+const metresBetween = (a: Position, b: Position): number => distanceMetres(a[0], a[1], b[0], b[1]);
+
+/** A vehicle that comes up to a line's end and turns off there has not passed along it. */
+function isClearOfEnds(position: Position, line: readonly Position[]): boolean {
+  const ends = [line[0], line[line.length - 1]];
+  const clearMetres = Math.min(CORRIDOR_METRES, metresBetween(ends[0], ends[1]) / 4);
+  return ends.every((end) => metresBetween(position, end) >= clearMetres);
+}
+
 /** The cosine between a trace and the line beside it, in the middle of a run. */
 function alignmentOf({ first, last, segments }: Run, positions: readonly Position[]): number {
   const middle = (first + last) >> 1;
   let [before, after] = [middle, middle];
-  const moveMetres = (): number =>
-    distanceMetres(positions[before][0], positions[before][1], positions[after][0], positions[after][1]);
-  while (moveMetres() < LEAST_MOVE_METRES && (before >= first || after <= last)) {
+  while (
+    metresBetween(positions[before], positions[after]) < LEAST_MOVE_METRES &&
+    (before >= first || after <= last)
+  ) {
     if (before === 0 && after === positions.length - 1) return 0;
     [before, after] = [Math.max(0, before - 1), Math.min(positions.length - 1, after + 1)];
   }
@@ -124,7 +139,7 @@ class Corridors {
 
   private add(segment: Segment): void {
     const { from, to } = segment;
-    const steps = Math.ceil(distanceMetres(from[0], from[1], to[0], to[1]) / CORRIDOR_METRES) || 1;
+    const steps = Math.ceil(metresBetween(from, to) / CORRIDOR_METRES) || 1;
     // The margin covers the corridor between two steps as well.
     const marginLon = (1.5 * CORRIDOR_METRES) / metresPerLonDegree(from[1]);
     const marginLat = (1.5 * CORRIDOR_METRES) / METRES_PER_DEGREE;

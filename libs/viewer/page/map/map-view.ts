@@ -1,5 +1,11 @@
 import type { Feature } from 'geojson';
-import { type GeoJSONSource, type Map as MapLibre, type MapMouseEvent, Popup } from 'maplibre-gl';
+import {
+  type CameraOptions,
+  type GeoJSONSource,
+  type Map as MapLibre,
+  type MapMouseEvent,
+  Popup,
+} from 'maplibre-gl';
 import type { Box, RoadsView } from '../../src/map/views.js';
 import { byId, fill } from '../dom.js';
 import { isChange, type Item, type Results } from '../results.js';
@@ -20,10 +26,13 @@ export interface Scene {
   colouring: 'routes' | Measure;
 }
 
+export type Camera = Pick<CameraOptions, 'center' | 'zoom'>;
+
 const OVERVIEW_LAYERS = ['markers', 'new-lines', 'old-lines', 'off-roads', 'doubts', 'routes'];
 /** A click goes to the first of these that has something near it. */
 const CLICKABLE_LAYERS = ['fixes', 'picked-doubts', 'passes', ...OVERVIEW_LAYERS, 'traffic', 'roads'];
 const REACH_PIXELS = [2, 10];
+const MOVE_MS = 450;
 const CLOSEST_FRAMING_ZOOM = 17.5;
 
 /** Draws scenes, and answers clicks on them. */
@@ -76,7 +85,21 @@ export class MapView {
     const { clientWidth, clientHeight } = this.map.getContainer();
     // The margin keeps clear of the buttons and the legend, unless the map is too small for that.
     const padding = Math.min(64, clientWidth / 5, clientHeight / 6);
-    this.map.fitBounds(box, { padding, maxZoom: CLOSEST_FRAMING_ZOOM, animate, duration: 450, linear: true });
+    this.map.fitBounds(box, {
+      padding,
+      maxZoom: CLOSEST_FRAMING_ZOOM,
+      animate,
+      duration: MOVE_MS,
+      linear: true,
+    });
+  }
+
+  camera(): Camera {
+    return { center: this.map.getCenter(), zoom: this.map.getZoom() };
+  }
+
+  returnTo(camera: Camera = {}): void {
+    this.map.easeTo({ ...camera, duration: MOVE_MS });
   }
 
   private source(id: Source): GeoJSONSource {

@@ -44,7 +44,7 @@ export const roadShapes = (roads: readonly RoadView[]): Feature[] =>
 /** The lines of many items, each with its place among them as `item`. The first are drawn on top. */
 export function overviewShapes(items: readonly Item[]): Feature[] {
   // The more routes there are, the fainter each, so that the busy roads stand out.
-  const opacity = Math.min(0.9, Math.max(0.2, 2.5 / Math.sqrt(items.length)));
+  const opacity = Math.min(0.9, Math.max(0.3, 2.5 / Math.sqrt(items.length)));
   return items
     .flatMap((one, item) =>
       isChange(one)
@@ -102,6 +102,12 @@ export function linesOf(item: Item): Position[][] {
   return item.parts.map(
     ({ geometry }) => geometry?.coordinates ?? item.fixes.map(({ position }) => position),
   );
+}
+
+/** The box round the parts on roads, since the others may lie anywhere. */
+export function boxOfRoutes(traces: readonly TraceView[]): Box | undefined {
+  const parts = traces.flatMap((trace) => trace.parts).filter(({ properties }) => properties.kind === 'road');
+  return boxOf(parts.map(({ geometry }) => geometry?.coordinates ?? []));
 }
 
 /** The box round some lines, which may run past the antimeridian; `undefined` if they have no vertex. */

@@ -12,12 +12,12 @@ const SPEED_STEP_KMH = 5;
 
 /** The counts and speeds of the roads, and the classes by which they are coloured. */
 export class Traffic {
-  private readonly byRoad = new Map<string, TrafficView[]>();
+  private readonly byRoad: Map<string, TrafficView[]>;
   /** For each measure, the least value of each colour of its ramp. */
   readonly classes: Record<Measure, number[]>;
 
   constructor(traffic: readonly TrafficView[]) {
-    for (const one of traffic) this.byRoad.set(one.road, [...this.on(one.road), one]);
+    this.byRoad = Map.groupBy(traffic, ({ road }) => road);
     const valuesOf = (measure: Measure): number[] =>
       [...this.byRoad.keys()].flatMap((road) => this.valueOf(road, measure) ?? []);
     const mostCount = valuesOf('count').reduce((most, count) => Math.max(most, count), 1);

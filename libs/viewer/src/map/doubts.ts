@@ -7,7 +7,9 @@ const FAR = { metres: 30, timesUsual: 5 };
 const DETOUR = { timesStraight: 2, metres: 150 };
 /** A step is a silence beyond both these metres and this many times the trace's usual step. */
 const SILENCE = { metres: 500, timesUsual: 8 };
-/** A snapped position is on the route's line but for rounding, and for a stub that was cut from its end. */
+/** Noise may place a fix this far behind the ones before it. */
+const JITTER_METRES = 50;
+/** A snapped position is on the route's line, but for rounding. */
 const ON_LINE_METRES = 0.5;
 /** Each search that fails walks the rest of the line, so they are rationed. */
 const MOST_LOST_FIXES = 50;
@@ -40,7 +42,7 @@ export function findDoubts(parts: readonly PartFeature[], fixes: readonly FixVie
 
 function doubtsAlong(line: Position[], stations: Station[], farMetres: number): Doubt[] {
   const stepsMetres = stations.slice(1).map((to, at) => to.alongMetres - stations[at].alongMetres);
-  const usualStepMetres = median(stepsMetres.filter((metres) => metres > 0));
+  const usualStepMetres = median(stepsMetres);
   const silenceMetres = Math.max(SILENCE.metres, SILENCE.timesUsual * usualStepMetres);
   const causeOf = (from: Station, to: Station, metres: number): Doubt['cause'] | undefined => {
     if (Math.max(from.distanceMetres, to.distanceMetres) > farMetres) return 'far';
@@ -52,7 +54,6 @@ function doubtsAlong(line: Position[], stations: Station[], farMetres: number): 
   const doubts: Doubt[] = [];
   let open: Doubt | undefined;
   stepsMetres.forEach((metres, at) => {
-    if (metres <= 0) return;
     const [from, to] = [stations[at], stations[at + 1]];
     const cause = causeOf(from, to, metres);
     if (cause !== open?.cause) {
@@ -67,7 +68,7 @@ function doubtsAlong(line: Position[], stations: Station[], farMetres: number): 
   return doubts;
 }
 
-/** Walks along a line to each fix in turn, so that a road that is driven twice gets each pass's own fixes. */
+/** Walks along a line to each fix that gets further, so that a road which is driven twice gets each pass's own. */
 function stationsOn(line: Position[], fixes: readonly Snapped[]): Station[] {
   const vertexMetres = [0];
   for (let vertex = 1; vertex < line.length; vertex++) {
@@ -75,7 +76,10 @@ function stationsOn(line: Position[], fixes: readonly Snapped[]): Station[] {
   }
   const stationAfter = (last: Station | undefined, fix: Snapped): Station | undefined => {
     const frame = new LocalProjection(fix.position[0], fix.position[1]);
-    for (let segment = last?.segment ?? 0; segment + 1 < line.length; segment++) {
+    const leastMetres = (last?.alongMetres ?? 0) - JITTER_METRES;
+    let segment = last?.segment ?? 0;
+    while (segment > 0 && vertexMetres[segment] > leastMetres) segment--;
+    for (; segment + 1 < line.length; segment++) {
       const x = frame.eastMetres(line[segment][0]);
       const y = frame.northMetres(line[segment][1]);
       const stepX = frame.eastMetres(line[segment + 1][0]) - x;
@@ -83,15 +87,18 @@ function stationsOn(line: Position[], fixes: readonly Snapped[]): Station[] {
       if (distanceToSegment(x, y, stepX, stepY) > ON_LINE_METRES) continue;
       const segmentMetres = vertexMetres[segment + 1] - vertexMetres[segment];
       const alongMetres = vertexMetres[segment] + nearestShare(x, y, stepX, stepY) * segmentMetres;
-      if (alongMetres >= (last?.alongMetres ?? 0) - ON_LINE_METRES) return { ...fix, segment, alongMetres };
+      if (alongMetres >= leastMetres) return { ...fix, segment, alongMetres };
     }
     return undefined;
   };
 
   const stations: Station[] = [];
-  for (let at = 0; at < fixes.length && at - stations.length < MOST_LOST_FIXES; at++) {
-    const station = stationAfter(stations.at(-1), fixes[at]);
-    if (station) stations.push(station);
+  let lostCount = 0;
+  for (const fix of fixes) {
+    const last = stations.at(-1);
+    const station = stationAfter(last, fix);
+    if (!station && ++lostCount === MOST_LOST_FIXES) break;
+    if (station && station.alongMetres > (last?.alongMetres ?? -1)) stations.push(station);
   }
   return stations;
 }

@@ -1,0 +1,82 @@
+import type { FixStatus } from '@roadweave/core';
+import { median } from '@roadweave/geom';
+import { traceView } from '../../src/map/trace-view.js';
+import type { FixView, PartFeature, TrafficView } from '../../src/map/views.js';
+import type { Results } from '../results.js';
+
+/** What the page reads of a fix. From `snappedLon` on, all is null unless it is matched. */
+interface FixRow {
+  trace: string;
+  row: number;
+  time: string | null;
+  lon: number;
+  lat: number;
+  status: FixStatus;
+  part: number;
+  snappedLon: number;
+  snappedLat: number;
+  road: string | null;
+  distanceMetres: number;
+}
+
+interface TraversalRow extends Pick<TrafficView, 'road' | 'direction'> {
+  name: string;
+  speedKmh: number | null;
+}
+
+/** The reply of `POST /v1/match?fixes=true&traversals=true`. */
+export interface MatchReply {
+  features: PartFeature[];
+  fixes: FixRow[];
+  traversals: TraversalRow[];
+  warnings: string[];
+}
+
+export function resultsOf({ features, fixes, traversals }: MatchReply, title: string): Results {
+  const placed = fixes.filter(({ status }) => status !== 'invalid');
+  const fixesByTrace = Map.groupBy(placed, ({ trace }) => trace);
+  const traces = Array.from(
+    Map.groupBy(features, ({ properties }) => properties.trace),
+    ([id, parts]) => traceView(parts, inTimeOrder(fixesByTrace.get(id)?.map(fixView) ?? [])),
+  );
+  const onRoads = features.filter(({ properties }) => properties.kind === 'road');
+  return {
+    title,
+    traces,
+    batch: {
+      traces: traces.length,
+      fixes: fixes.length,
+      matchedFixes: fixes.filter(({ status }) => status === 'matched').length,
+      roadMetres: onRoads.reduce((metres, { properties }) => metres + properties.lengthMetres, 0),
+    },
+    traffic: Array.from(
+      Map.groupBy(traversals, ({ direction, road }) => direction + road).values(),
+      trafficOf,
+    ),
+    roadNames: new Map(traversals.map(({ road, name }) => [road, name])),
+  };
+}
+
+function fixView(fix: FixRow): FixView {
+  const { row, time, lon, lat, status, part, snappedLon, snappedLat, road, distanceMetres } = fix;
+  return {
+    row,
+    status,
+    position: [lon, lat],
+    time: time === null ? undefined : Date.parse(time) / 1000,
+    snapped: road === null ? undefined : { part, position: [snappedLon, snappedLat], road, distanceMetres },
+  };
+}
+
+/** The server lists fixes as they were recorded, which may be newest first. */
+function inTimeOrder(fixes: FixView[]): FixView[] {
+  if (fixes.some(({ time }) => time === undefined)) return fixes;
+  return fixes.sort(({ time: a = 0 }, { time: b = 0 }) => a - b);
+}
+
+function trafficOf(traversals: TraversalRow[]): TrafficView {
+  const [{ road, direction }] = traversals;
+  const speedsKmh = traversals.flatMap(({ speedKmh }) => speedKmh ?? []);
+  const medianSpeedKmh = speedsKmh.length > 0 ? median(speedsKmh) : undefined;
+  return { road, direction, traversals: traversals.length, medianSpeedKmh };
+}
