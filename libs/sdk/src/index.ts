@@ -35,6 +35,12 @@ export type { BatchOptions, MatchProgress } from './batch/run-batch.js';
 export type { MatchSummary } from './batch/summary.js';
 export { type DemoResult, runDemo } from './demo.js';
 export { drawMatches } from './draw-matches.js';
+/** @internal */
+export { distanceMetres, median } from '@roadweave/geom';
+/** @internal */
+export { Guide, type GuidedFix, type GuidedRoute, simplifiedForOverview } from './guide/guide.js';
+/** @internal */
+export type { Exit, Itinerary, Place, Segment } from './guide/itinerary.js';
 export { matchFiles, type MatchFilesOptions } from './match-files.js';
 export { MatchJsonEncoder } from './match-json.js';
 export { networkBounds } from './network-bounds.js';

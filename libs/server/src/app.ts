@@ -3,13 +3,14 @@ import { serializerCompiler, type ZodTypeProvider } from 'fastify-type-provider-
 import type { DestinationStream } from 'pino';
 import type { z } from 'zod';
 import { guardAccess } from './guards/access.js';
+import { connectionOptions, drainOnClose } from './guards/connections.js';
 import { describeRoutes } from './openapi.js';
 import { bodyTooBig, Refusal, refusalOf } from './refusal.js';
 import { addAboutRoutes } from './routes/about.js';
+import { addOsrmRoutes, answerStray } from './routes/osrm.js';
 import { addTraceRoutes } from './routes/traces.js';
 import { validated } from './schemas.js';
 import type { App, Service } from './service.js';
-import { maxBytesOf } from './settings.js';
 import { Telemetry } from './telemetry.js';
 import { addViewerRoutes } from './viewer-routes.js';
 import { WorkQueue } from './work/work-queue.js';
@@ -25,7 +26,11 @@ export async function buildApp({ network, settings, startThreads, log }: AppOpti
   telemetry.watch('roadweave_requests_running', 'Requests that have a thread.', () => queue.running);
   telemetry.watch('roadweave_requests_waiting', 'Requests that wait for a thread.', () => queue.waiting);
 
-  const app = fastify({ bodyLimit: maxBytesOf(settings) }).withTypeProvider<ZodTypeProvider>();
+  const app = fastify({
+    ...connectionOptions(settings),
+    frameworkErrors: (_, request, reply) =>
+      sendError(service, new Refusal(400, 'InvalidUrl', 'the URL does not parse'), request, reply),
+  }).withTypeProvider<ZodTypeProvider>();
   app.decorateRequest('fixes', 0);
   app.addHook('onReady', async () => {
     await Promise.all(Array.from({ length: settings.threads }, () => threads.run({ kind: 'ping' })));
@@ -35,6 +40,7 @@ export async function buildApp({ network, settings, startThreads, log }: AppOpti
     done();
   });
   app.addHook('onClose', () => threads.close());
+  drainOnClose(app, service);
 
   // Bodies stay bytes here. The thread that parses one checks it against the same schema.
   app.removeAllContentTypeParsers();
@@ -44,21 +50,20 @@ export async function buildApp({ network, settings, startThreads, log }: AppOpti
   }));
   app.setSerializerCompiler(serializerCompiler);
   app.setErrorHandler<FastifyError>((error, request, reply) => sendError(service, error, request, reply));
-  app.setNotFoundHandler(() => {
-    throw new Refusal(404, 'InvalidUrl', 'there is no such route; /openapi.json lists them');
-  });
+  app.setNotFoundHandler(answerStray);
 
   await guardAccess(app, settings);
   await describeRoutes(app, settings);
   addAboutRoutes(app, service);
   addTraceRoutes(app, service);
   addViewerRoutes(app, service);
+  addOsrmRoutes(app, service);
   return app;
 }
 
 function sendError(
   { settings, telemetry }: Service,
-  error: FastifyError,
+  error: Error & { statusCode?: number },
   request: FastifyRequest,
   reply: FastifyReply,
 ): void {

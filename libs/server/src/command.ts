@@ -9,6 +9,7 @@ const NUMBER_OPTIONS = {
   '--threads <count>': 'threads that match',
   '--max-megabytes <size>': "of a request's body, also after decompression",
   '--max-fixes <count>': 'in one request',
+  '--max-matching-size <count>': "coordinates in one of OSRM's requests",
   '--max-seconds <seconds>': 'for one request',
   '--max-queue <count>': 'requests that may wait for a thread',
   '--max-sessions <count>': 'live sessions at once',

@@ -19,7 +19,7 @@ const filename = z
   .string()
   .min(1)
   .optional()
-  .describe('Makes the body a file of this name. Its extension tells the format.');
+  .describe('Makes the body a file of this name, whatever its Content-Type');
 
 export const ErrorReply = z.object({ code: z.string(), message: z.string() });
 

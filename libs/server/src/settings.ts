@@ -16,6 +16,8 @@ export interface Settings {
   /** Of a request's body, before and after decompression. */
   maxMegabytes: number;
   maxFixes: number;
+  /** Coordinates in one of OSRM's requests, whose replies can be far larger than ours. */
+  maxMatchingSize: number;
   /** From a request's last byte to its reply. Sending either may take as long again. */
   maxSeconds: number;
   /** Requests that may wait for a thread. */
@@ -34,6 +36,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   threads: availableParallelism(),
   maxMegabytes: 32,
   maxFixes: 500_000,
+  maxMatchingSize: 10_000,
   maxSeconds: 30,
   maxQueue: 128,
   maxSessions: 1000,
@@ -47,6 +50,7 @@ const RANGES = {
   maxMegabytes: { what: 'the megabytes of a body', least: 0.001, most: 500, whole: false },
   // More would make the readers spill to a file, which a stopped thread would leave behind.
   maxFixes: { what: 'the fixes of a request', least: 2, most: 2_000_000, whole: true },
+  maxMatchingSize: { what: 'the coordinates of a request', least: 2, most: 2_000_000, whole: true },
   maxSeconds: { what: 'the seconds of a request', least: 0.001, most: 86_400, whole: false },
   maxQueue: { what: 'the length of the queue', least: 0, most: 100_000, whole: true },
   maxSessions: { what: 'the number of live sessions', least: 0, most: 1_000_000, whole: true },

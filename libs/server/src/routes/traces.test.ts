@@ -106,13 +106,6 @@ describe('POST /v1/match', () => {
     expect(reply).toMatchObject({ status: 400, message: expect.stringMatching(message) });
   });
 
-  it('asks for the name of a file whose type tells nothing', async () => {
-    expect(await post('/v1/match', 'a,b', OCTETS)).toMatchObject({
-      status: 415,
-      message: expect.stringContaining('filename'),
-    });
-  });
-
   it('refuses too many fixes and too many bytes, however they are packed', async () => {
     const padded = JSON.stringify(json) + ' '.repeat(5000);
     const headers = { 'content-type': 'application/json' };
@@ -124,6 +117,9 @@ describe('POST /v1/match', () => {
       tooBig('--max-fixes'),
     );
     const small = { maxMegabytes: 0.002 };
+    expect(
+      await post('/v1/match', gzipSync(csvOf('a', LEFT_TURN) + '\n'.repeat(5000)), OCTETS, small),
+    ).toEqual(tooBig('--max-megabytes'));
     expect(await post('/v1/match', padded, headers, small)).toEqual(tooBig('--max-megabytes'));
     expect(
       await post('/v1/match', gzipSync(padded), { ...headers, 'content-encoding': 'gzip' }, small),

@@ -45,7 +45,6 @@ export function addTraceRoutes(app: App, service: Service): void {
   );
 }
 
-/** The reply is typed as `never` because it is JSON already, and so passes the route's serialiser by. */
 async function answerPosted(
   service: Service,
   reply: FastifyReply,
@@ -55,7 +54,7 @@ async function answerPosted(
   const posted: Posted = { body: bodyOf(reply.request), filename };
   if (!isJson(posted)) posted.folder = await mkdtemp(join(tmpdir(), 'roadweave-upload-'));
   try {
-    return (await answer(service, reply, taskOf(posted))) as never;
+    return await answer(service, reply, taskOf(posted));
   } finally {
     if (posted.folder) await rm(posted.folder, { recursive: true, force: true, maxRetries: 3 });
   }

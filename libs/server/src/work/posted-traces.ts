@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { InputError } from '@roadweave/core';
-import { type Fix, readTraces, type Trace, traceOf } from 'roadweave';
+import { type Fix, LimitError, readTraces, type Trace, traceOf } from 'roadweave';
 import type { z } from 'zod';
-import { Refusal, tooManyFixes } from '../refusal.js';
+import { bodyTooBig, Refusal, tooManyFixes } from '../refusal.js';
 import { type FixInput, TracesBody, validated } from '../schemas.js';
-import type { Settings } from '../settings.js';
+import { maxBytesOf, type Settings } from '../settings.js';
 import { type Body, contentOf, mediaTypeOf, parseJson } from './body.js';
 
 /** Traces in JSON, or in files. */
@@ -23,10 +23,6 @@ export interface TraceSet {
   traces: Trace[];
 }
 
-const NAMES_BY_TYPE: Record<string, string | undefined> = {
-  'text/csv': 'upload.csv',
-  'application/gpx+xml': 'upload.gpx',
-};
 const MOST_FILES = 1000;
 /** Most file systems allow 255. */
 const MOST_NAME_BYTES = 240;
@@ -79,15 +75,7 @@ function tracesInJson(content: Uint8Array, { maxFixes }: Settings): Trace[] {
 }
 
 async function filesIn({ body, filename }: Posted, content: Uint8Array): Promise<[string, Uint8Array][]> {
-  if (mediaTypeOf(body) !== 'multipart/form-data') {
-    const name = filename ?? NAMES_BY_TYPE[mediaTypeOf(body)];
-    if (name) return [[name, content]];
-    throw new Refusal(
-      415,
-      'InvalidContentType',
-      'send application/json, a form with files, or a file with ?filename=NAME',
-    );
-  }
+  if (mediaTypeOf(body) !== 'multipart/form-data') return [[filename ?? 'upload', content]];
   const form = await new Response(content, { headers: { 'content-type': body.contentType } })
     .formData()
     .catch(() => {
@@ -110,32 +98,31 @@ async function filesIn({ body, filename }: Posted, content: Uint8Array): Promise
 async function readFiles(
   uploads: [string, Uint8Array][],
   folder: string,
-  { maxFixes }: Settings,
+  settings: Settings,
   files: 'together' | 'apart',
 ): Promise<{ sets: TraceSet[]; warnings: string[] }> {
-  const paths: string[] = [];
-  for (const [name, content] of uploads) {
-    const path = join(folder, safeName(name));
-    await writeFile(path, content, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
-      throw error.code === 'EEXIST' ? new InputError('two files have this name', { file: name }) : error;
-    });
-    paths.push(path);
-  }
   const withoutFolder = (text: string): string => text.replaceAll(folder + sep, '');
+  const bytesOf = (group: typeof uploads): number =>
+    group.reduce((sum, [, { length }]) => sum + length + 1, 0);
   const warnings: string[] = [];
   const sets: TraceSet[] = [];
-  for (const group of files === 'together' ? [paths] : paths.map((path) => [path])) {
-    const store = await readTraces(group, { onWarning: (text) => warnings.push(withoutFolder(text)) }).catch(
-      (error) => {
-        throw error instanceof InputError ? new InputError(withoutFolder(error.message)) : error;
-      },
-    );
+  for (const group of files === 'together' ? [uploads] : uploads.map((upload) => [upload])) {
+    const paths: string[] = [];
+    for (const [name, content] of group) paths.push(await save(folder, name, content));
+    const store = await readTraces(paths, {
+      onWarning: (text) => warnings.push(withoutFolder(text)),
+      maxBytes: Math.ceil((maxBytesOf(settings) * bytesOf(group)) / bytesOf(uploads)),
+      maxFixes: settings.maxFixes - countFixes(sets),
+    }).catch((error) => {
+      if (error instanceof LimitError) {
+        throw error.limit === 'maxFixes'
+          ? tooManyFixes(settings.maxFixes)
+          : bodyTooBig(settings.maxMegabytes);
+      }
+      throw error instanceof InputError ? new InputError(withoutFolder(error.message)) : error;
+    });
     try {
-      if (countFixes(sets) + store.fixCount > maxFixes) throw tooManyFixes(maxFixes);
-      sets.push({
-        source: group.length === 1 ? withoutFolder(group[0]) : undefined,
-        traces: [...store.traces()],
-      });
+      sets.push({ source: group.length === 1 ? group[0][0] : undefined, traces: [...store.traces()] });
     } finally {
       store.close();
     }
@@ -143,7 +130,15 @@ async function readFiles(
   return { sets, warnings };
 }
 
-/** The readers take the format from a file's name, and a trace's id too where the file has none. */
+async function save(folder: string, name: string, content: Uint8Array): Promise<string> {
+  const path = join(folder, safeName(name));
+  await writeFile(path, content, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'EEXIST' ? new InputError('two files have this name', { file: name }) : error;
+  });
+  return path;
+}
+
+/** A file keeps its name as far as it can, since a trace without an id is named after its file. */
 function safeName(name: string): string {
   const safe = name.replace(/[/\\\p{Cc}]|^\.*$/gu, '_');
   if (Buffer.byteLength(safe) <= MOST_NAME_BYTES) return safe;

@@ -8,12 +8,18 @@ const LARGEST_BODIES_PER_THREAD = 4;
 /** A task that began with little time left would cost a thread its life, and achieve nothing. */
 const WAITING_SHARE = 0.5;
 
+/** A request's place, from before its body is read until its reply has gone or its client has left. */
+export interface Ticket {
+  readonly bodyBytes: number;
+}
+
 /** Decides which requests are taken on, and hands their tasks to the threads in order and within their time. */
 export class WorkQueue {
   running = 0;
-  private admitted = 0;
   private admittedBytes = 0;
-  private readonly turns = new Set<() => void>();
+  private readonly tickets = new Set<Ticket>();
+  /** In order of arrival: how to end each wait, with a refusal if there will be no thread. */
+  private readonly waits = new Map<Ticket, (refusal?: Refusal) => void>();
 
   constructor(
     private readonly threads: Performer,
@@ -21,43 +27,46 @@ export class WorkQueue {
   ) {}
 
   get waiting(): number {
-    return this.turns.size;
+    return this.waits.size;
   }
 
-  /**
-   * Takes a request on, before its body is read.
-   *
-   * @returns What to call when its reply has gone.
-   * @throws Refusal if there is no room.
-   */
-  admit(bodyBytes: number): () => void {
+  get isEmpty(): boolean {
+    return this.tickets.size === 0;
+  }
+
+  /** @throws Refusal if there is no room. */
+  admit(bodyBytes: number): Ticket {
     const { threads, maxQueue } = this.settings;
     const mostBytes = LARGEST_BODIES_PER_THREAD * threads * maxBytesOf(this.settings);
-    if (this.admitted >= threads + maxQueue || this.admittedBytes + bodyBytes > mostBytes) {
+    if (this.tickets.size >= threads + maxQueue || this.admittedBytes + bodyBytes > mostBytes) {
       throw overloaded('the queue is full; try again shortly');
     }
-    this.admitted++;
+    const ticket = { bodyBytes };
+    this.tickets.add(ticket);
     this.admittedBytes += bodyBytes;
-    return () => {
-      this.admitted--;
-      this.admittedBytes -= bodyBytes;
-    };
+    return ticket;
   }
 
-  /** @param isWanted - Asked when the task's turn comes; its client may have left by then. */
-  async run(task: Task, isWanted: () => boolean): Promise<Answer> {
+  /** Frees a place, and drops its task unless that has begun. */
+  release(ticket: Ticket): void {
+    if (this.tickets.delete(ticket)) this.admittedBytes -= ticket.bodyBytes;
+    this.waits.get(ticket)?.(overloaded('the client left'));
+  }
+
+  async run(ticket: Ticket, task: Task): Promise<Answer> {
     const { maxSeconds, threads } = this.settings;
+    if (!this.tickets.has(ticket)) throw overloaded('the client left');
+    const startMs = performance.now();
+    if (this.running < threads) this.running++;
+    else await this.turnOf(ticket);
+
     const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), 1000 * maxSeconds);
+    const timer = setTimeout(
+      () => deadline.abort(),
+      Math.ceil(startMs + 1000 * maxSeconds - performance.now()),
+    );
     try {
-      if (this.running < threads) this.running++;
-      else await this.turn();
-      try {
-        if (!isWanted()) throw overloaded('the client left');
-        return await this.threads.run(task, deadline.signal);
-      } finally {
-        this.passOn();
-      }
+      return await this.threads.run(task, deadline.signal);
     } catch (error) {
       if (!deadline.signal.aborted) throw error;
       throw new Refusal(
@@ -67,30 +76,25 @@ export class WorkQueue {
       );
     } finally {
       clearTimeout(timer);
+      const [next] = this.waits.values();
+      if (next) next();
+      else this.running--;
     }
   }
 
-  private turn(): Promise<void> {
+  private turnOf(ticket: Ticket): Promise<void> {
     return new Promise((resolve, reject) => {
-      const take = (): void => {
-        this.turns.delete(take);
+      const end = (refusal?: Refusal): void => {
+        this.waits.delete(ticket);
         clearTimeout(timer);
-        resolve();
+        if (refusal) reject(refusal);
+        else resolve();
       };
       const timer = setTimeout(
-        () => {
-          this.turns.delete(take);
-          reject(overloaded('no thread came free in time; try again shortly'));
-        },
+        () => end(overloaded('no thread came free in time; try again shortly')),
         1000 * WAITING_SHARE * this.settings.maxSeconds,
       );
-      this.turns.add(take);
+      this.waits.set(ticket, end);
     });
-  }
-
-  private passOn(): void {
-    const [next] = this.turns;
-    if (next) next();
-    else this.running--;
   }
 }

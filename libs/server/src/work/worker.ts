@@ -1,15 +1,21 @@
 import { InputError } from '@roadweave/core';
 import {
   averageTraces,
+  Guide,
   type JoinedNetwork,
   joinNetwork,
   MatchJsonEncoder,
   type SharedNetwork,
 } from 'roadweave';
 import type { z } from 'zod';
+import { osrmMatch } from '../osrm/match.js';
+import { osrmNearest } from '../osrm/nearest.js';
+import { MatchOptions, NearestOptions } from '../osrm/options.js';
+import { optionsIn, optionsInUrl } from '../osrm/request.js';
 import { refusalOf } from '../refusal.js';
 import type { AverageQuery, MatchQuery } from '../schemas.js';
 import type { Settings } from '../settings.js';
+import { type Body, contentOf, parseJson } from './body.js';
 import { type Posted, readPosted } from './posted-traces.js';
 
 export interface WorkerData {
@@ -19,7 +25,12 @@ export interface WorkerData {
 
 type MatchTask = { kind: 'match'; posted: Posted; options: z.output<typeof MatchQuery> };
 type AverageTask = { kind: 'average'; posted: Posted; options: z.output<typeof AverageQuery> };
-export type Task = { kind: 'ping' } | MatchTask | AverageTask;
+export type Task =
+  | { kind: 'ping' }
+  | MatchTask
+  | AverageTask
+  | { kind: 'osrm-match' | 'osrm-nearest'; url: string }
+  | { kind: 'osrm-match-post'; body: Body };
 
 /** A reply, ready to send. */
 export interface Answer {
@@ -35,14 +46,29 @@ export async function startWorker({
   settings,
 }: WorkerData): Promise<(task: Task) => Promise<Answer>> {
   const joined = await joinNetwork(shared);
+  const guide = new Guide(joined);
+  const mostCoordinates = Math.min(settings.maxMatchingSize, settings.maxFixes);
+  const matchAsOsrm = (options: MatchOptions): Answer =>
+    answerOf(osrmMatch(options, guide, joined.network.profile, settings), options.coordinates.length);
   const perform = (task: Task): Promise<Answer> | Answer => {
     switch (task.kind) {
       case 'ping':
-        return { status: 200, json: '{}', fixes: 0 };
+        return answerOf({}, 0);
       case 'match':
         return matchPosted(task, joined, settings);
       case 'average':
         return averagePosted(task, settings);
+      case 'osrm-match':
+        return matchAsOsrm(optionsInUrl(MatchOptions, task.url, mostCoordinates));
+      case 'osrm-match-post':
+        return matchAsOsrm(
+          optionsIn(MatchOptions, parseJson(contentOf(task.body, settings)), mostCoordinates),
+        );
+      case 'osrm-nearest':
+        return answerOf(
+          osrmNearest(optionsInUrl(NearestOptions, task.url, mostCoordinates), guide, settings),
+          1,
+        );
     }
   };
   return async (task) => {
@@ -55,6 +81,12 @@ export async function startWorker({
     }
   };
 }
+
+const answerOf = (reply: object, fixes: number): Answer => ({
+  status: 200,
+  json: JSON.stringify(reply),
+  fixes,
+});
 
 async function matchPosted(
   { posted, options }: MatchTask,
@@ -77,5 +109,5 @@ async function averagePosted({ posted, options }: AverageTask, settings: Setting
       throw error instanceof InputError ? new InputError(error.problem, { file: source }) : error;
     }
   });
-  return { status: 200, json: JSON.stringify({ type: 'FeatureCollection', features, warnings }), fixes };
+  return answerOf({ type: 'FeatureCollection', features, warnings }, fixes);
 }
