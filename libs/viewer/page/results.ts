@@ -11,7 +11,7 @@ export type Item = TraceView | ChangeView;
 
 export const isChange = (item: Item): item is ChangeView => 'feature' in item;
 
-/** Below this, a part or a trace counts as doubtful. */
+/** Below this, a whole part is drawn as doubtful. */
 export const SURE_CONFIDENCE = 0.8;
 
 export const lengthMetresOf = ({ parts }: TraceView): number =>

@@ -103,7 +103,14 @@ export class Viewer {
 
   private draw(): void {
     const { results, network, picked } = this;
-    this.view?.draw({ results, network, picked, listed: this.list.items, colouring: this.colouring.value });
+    this.view?.draw({
+      results,
+      network,
+      picked,
+      all: this.list.all,
+      listed: this.list.items,
+      colouring: this.colouring.value,
+    });
   }
 
   private downloadAll(): void {

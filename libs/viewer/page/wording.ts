@@ -5,6 +5,11 @@ const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 
 export const grouped = (value: number): string => WHOLE.format(value);
 
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** Never more than seven characters. */
+export const brief = (value: number): string => (value < 1e6 ? WHOLE : COMPACT).format(value);
+
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${grouped(count)} ${count === 1 ? one : many}`;
 
@@ -13,7 +18,7 @@ export const percent = (share: number): string => `${(Math.floor(1000 * share + 
 
 export function distance(metres: number): string {
   if (metres < 999.5) return `${metres < 10 ? metres.toFixed(1) : grouped(metres)} m`;
-  return `${metres < 99_950 ? (metres / 1000).toFixed(1) : grouped(metres / 1000)} km`;
+  return `${metres < 99_950 ? (metres / 1000).toFixed(1) : brief(metres / 1000)} km`;
 }
 
 export function duration(seconds: number): string {

@@ -4,5 +4,5 @@ export type { PanelLayout } from './panels.js';
 export { type RoutePanel, routePicture, type RoadsNear } from './route-picture.js';
 export { axisAround, learningCurves } from './learning-curves.js';
 export { mapPage, mapPagePolicy, reportPage } from './map/pages.js';
-export { traceConfidence, traceView } from './map/trace-view.js';
+export { MOST_SHOWN_FIXES, traceConfidence, traceView } from './map/trace-view.js';
 export type * from './map/views.js';

@@ -1,13 +1,12 @@
 /** How much a {@link LeastConfident} keeps. */
 export interface Room {
   items: number;
-  /** Characters of JSON. */
-  size: number;
+  bytes: number;
 }
 
 interface Entry<Item> {
   confidence: number;
-  size: number;
+  bytes: number;
   item: Item;
 }
 
@@ -15,28 +14,22 @@ interface Entry<Item> {
 export class LeastConfident<Item> {
   /** Ascending. */
   private readonly entries: Entry<Item>[] = [];
-  private size = 0;
+  private bytes = 0;
   /** The confidence of the last item that had to go; keeping one above it would leave a hole in the order. */
   private cutoff = Infinity;
 
   constructor(private readonly room: Room) {}
 
   /** @param make - Called only if the item may be kept. One that would fill the room alone is not. */
-  offer(confidence: number, make: () => Item): void {
-    if (confidence >= this.cutoff) return;
+  offer(confidence: number, bytes: number, make: () => Item): void {
     const { entries, room } = this;
-    const item = make();
-    const { length: size } = JSON.stringify(item);
-    if (size > room.size) return;
-    entries.splice(entries.findLastIndex((entry) => entry.confidence <= confidence) + 1, 0, {
-      confidence,
-      size,
-      item,
-    });
-    this.size += size;
-    while (entries.length > room.items || this.size > room.size) {
+    if (confidence >= this.cutoff || bytes > room.bytes) return;
+    const place = entries.findLastIndex((entry) => entry.confidence <= confidence) + 1;
+    entries.splice(place, 0, { confidence, bytes, item: make() });
+    this.bytes += bytes;
+    while (entries.length > room.items || this.bytes > room.bytes) {
       const dropped = entries.pop() as Entry<Item>;
-      this.size -= dropped.size;
+      this.bytes -= dropped.bytes;
       this.cutoff = dropped.confidence;
     }
   }

@@ -1,13 +1,11 @@
 import { basename } from 'node:path';
 import type { MapChange, Trace } from '@roadweave/core';
-import { changeFeature, type Output, routeFeatures, type TraceStore } from '@roadweave/formats';
+import { changeFeature, type Output, type TraceStore } from '@roadweave/formats';
 import {
   type ChangeFeature,
   type ChangeView,
   type Position,
   reportPage,
-  traceConfidence,
-  traceView,
   type TraceView,
 } from '@roadweave/viewer';
 import type { ChunkResult } from '../batch/chunk-matcher.js';
@@ -15,25 +13,18 @@ import { openAs } from '../batch/match-outputs.js';
 import { addTallies, type RoadTallies, totalsOf } from '../batch/road-totals.js';
 import type { MatchSummary } from '../batch/summary.js';
 import type { Network } from '../network.js';
-import { fixViews } from './fix-views.js';
-import { LeastConfident } from './least-confident.js';
+import { KeptTraces } from './kept-traces.js';
 import { findPasses } from './passes.js';
 import { reportRoads } from './report-roads.js';
 import { RoadViews } from './road-views.js';
 
-const ROOM = {
-  routed: { items: 5000, size: 40e6 },
-  /** They have their own, or a batch that is half off the map would show nothing else. */
-  unmatched: { items: 200, size: 4e6 },
-};
 const MOST_CHANGES = 500;
 
-/** An HTML report in the making. It takes the same memory and space however large the batch. */
+/** An HTML report in the making. Its memory and its size have limits, however large the batch. */
 export class Report {
   /** What it needs of each chunk. */
   readonly wanted = { matches: true, totals: true };
-  private readonly routed = new LeastConfident<TraceView>(ROOM.routed);
-  private readonly unmatched = new LeastConfident<TraceView>(ROOM.unmatched);
+  private readonly kept = new KeptTraces();
   private readonly tallies: RoadTallies = new Map();
   private store?: TraceStore;
 
@@ -53,10 +44,7 @@ export class Report {
 
   add({ matches, tallies }: ChunkResult): void {
     addTallies(this.tallies, tallies);
-    for (const { trace, match } of matches) {
-      const kept = match.parts[0].kind === 'unmatched' ? this.unmatched : this.routed;
-      kept.offer(traceConfidence(match.parts), () => traceView(routeFeatures(match), fixViews(trace, match)));
-    }
+    for (const { trace, match } of matches) this.kept.offer(trace, match);
   }
 
   /** Takes over the batch's traces, to find in them the passes of proposals that are not known yet. */
@@ -67,11 +55,11 @@ export class Report {
   /** Writes the page. It replaces a file of its name only on {@link commit}. */
   async write({ graph }: Network, summary: MatchSummary, changes?: readonly MapChange[]): Promise<void> {
     const views = new RoadViews(graph);
-    const [routed, totals] = [this.routed.items(), totalsOf(this.tallies)];
+    const [held, totals] = [this.kept.views(), totalsOf(this.tallies)];
     const shown = changeViews(views, changes?.slice(0, MOST_CHANGES) ?? [], this.store?.traces() ?? []);
     const network = reportRoads(
       views,
-      placesOf(shown, routed),
+      placesOf(shown, held),
       totals.map(({ road }) => road),
     );
     const heldIds = new Set(network.roads.map(({ id }) => id));
@@ -79,7 +67,7 @@ export class Report {
     const page = await reportPage({
       title: this.title,
       batch: { traces, fixes, matchedFixes: fixesByStatus.matched, roadMetres },
-      traces: [...this.unmatched.items(), ...routed],
+      traces: held,
       network,
       traffic: totals
         .filter(({ road }) => heldIds.has(road))

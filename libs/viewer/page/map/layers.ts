@@ -1,5 +1,5 @@
 import type { ExpressionSpecification, LayerSpecification, LineLayerSpecification } from 'maplibre-gl';
-import { palette } from './palette.js';
+import { alongRamp, themeColour } from './palette.js';
 import type { Role } from './shapes.js';
 
 /** The network; the driven roads; all that is listed; the row under the pointer; what is picked. */
@@ -35,18 +35,14 @@ function line(
   };
 }
 
-/** The map's layers, from the bottom up. */
-export function layers(): LayerSpecification[] {
-  const colours = palette();
-  const { paper, ink, faint, ground, street, highway, route, doubt, offroad, bad, good } = colours;
-  const rank: ExpressionSpecification = ['get', 'rank'];
-  const arrows = (
-    id: string,
-    source: Source,
-    filter: ExpressionSpecification,
-    colour: string,
-    minzoom: number,
-  ): LayerSpecification => ({
+function arrows(
+  id: string,
+  source: Source,
+  filter: ExpressionSpecification,
+  colour: string,
+  minzoom: number,
+): LayerSpecification {
+  return {
     id,
     source,
     filter,
@@ -56,19 +52,24 @@ export function layers(): LayerSpecification[] {
       'symbol-placement': 'line',
       'symbol-spacing': 90,
       'icon-image': 'arrow',
+      'icon-size': 0.8,
       'icon-rotate': ['case', ['==', ['get', 'oneway'], -1], 180, 0],
       'icon-allow-overlap': true,
       'icon-ignore-placement': true,
     },
     paint: { 'icon-color': colour },
-  });
-  const dots = (
-    id: string,
-    source: Source,
-    roles: Role[],
-    colour: string | ExpressionSpecification,
-    radius: Width,
-  ): LayerSpecification => ({
+  };
+}
+
+function dots(
+  id: string,
+  source: Source,
+  roles: Role[],
+  colour: string | ExpressionSpecification,
+  radius: Width,
+  rimPixels = 2,
+): LayerSpecification {
+  return {
     id,
     source,
     type: 'circle',
@@ -76,10 +77,20 @@ export function layers(): LayerSpecification[] {
     paint: {
       'circle-color': colour,
       'circle-radius': radius,
-      'circle-stroke-color': paper,
-      'circle-stroke-width': zoomed(typeof radius === 'number' ? 2 : 0.9),
+      'circle-stroke-color': themeColour('paper'),
+      'circle-stroke-width': zoomed(rimPixels),
     },
-  });
+  };
+}
+
+/** The map's layers, from the bottom up. */
+export function layers(): LayerSpecification[] {
+  const [paper, ink, faint] = ['paper', 'ink', 'faint'].map(themeColour);
+  const [ground, street, highway] = ['ground', 'street', 'highway'].map(themeColour);
+  const [route, doubt, offroad, bad, good] = ['route', 'doubt', 'offroad', 'bad', 'good'].map(themeColour);
+  const rampNames = alongRamp((step) => [`count-${step}`, `speed-${step}`]).flat();
+  const ramps = Object.fromEntries(rampNames.map((name) => [name, themeColour(name)]));
+  const rank: ExpressionSpecification = ['get', 'rank'];
 
   return [
     { id: 'ground', type: 'background', paint: { 'background-color': ground } },
@@ -90,12 +101,16 @@ export function layers(): LayerSpecification[] {
       ['step', rank, highway, 4, street],
       zoomed(['step', rank, 4, 2, 3, 4, 2, 5, 1]),
     ),
-    line('traffic', 'traffic', ['road'], ['get', 'colour'], zoomed(['get', 'width'])),
+    line(
+      'traffic',
+      'traffic',
+      ['road'],
+      ['to-color', ['get', ['get', 'colour'], ['literal', ramps]]],
+      zoomed(['get', 'width']),
+    ),
     arrows('one-ways', 'roads', ['!=', ['get', 'oneway'], 0], faint, 16),
 
-    line('routes', 'overview', ['route', 'unsure'], route, zoomed(2.6), {
-      'line-opacity': ['get', 'opacity'],
-    }),
+    line('routes', 'overview', ['route', 'unsure'], route, zoomed(2.6)),
     line('doubts', 'overview', ['doubt', 'unsure'], doubt, zoomed(3), { 'line-opacity': 0.85 }),
     line('off-roads', 'overview', ['offroad'], offroad, zoomed(2), { 'line-opacity': 0.85 }),
     line('old-lines', 'overview', ['old'], bad, zoomed(2.5), { 'line-dasharray': [2, 1.2] }),
@@ -114,7 +129,7 @@ export function layers(): LayerSpecification[] {
     line('picked-new', 'picked', ['new'], good, zoomed(5)),
     line('picked-route', 'picked', ['route', 'unsure'], route, zoomed(5)),
     line('picked-off-road', 'picked', ['offroad'], offroad, zoomed(3.5), { 'line-dasharray': [2, 1] }),
-    arrows('picked-arrows', 'picked', ['any', is('route', 'unsure'), ['has', 'oneway']], paper, 14),
+    arrows('picked-arrows', 'picked', ['any', is('route', 'unsure'), ['has', 'oneway']], paper, 15),
     { ...line('ties', 'picked', ['tie'], faint, 1), minzoom: 14 },
 
     {
@@ -141,6 +156,7 @@ export function layers(): LayerSpecification[] {
       ['fix'],
       ['match', ['get', 'status'], 'matched', ink, 'offroad', offroad, bad],
       zoomed(['match', ['get', 'status'], 'matched', 2.6, 'offroad', 2.6, 5]),
+      0.9,
     ),
   ];
 }

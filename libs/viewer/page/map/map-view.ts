@@ -1,6 +1,7 @@
 import type { Feature } from 'geojson';
 import {
   type CameraOptions,
+  type FilterSpecification,
   type GeoJSONSource,
   type Map as MapLibre,
   type MapMouseEvent,
@@ -10,7 +11,7 @@ import type { Box, RoadsView } from '../../src/map/views.js';
 import { byId, fill } from '../dom.js';
 import { isChange, type Item, type Results } from '../results.js';
 import { OSM_CREDIT } from './base-map.js';
-import type { Source } from './layers.js';
+import { layers, type Source } from './layers.js';
 import { shapesLegend, trafficLegend } from './legend.js';
 import { doubtCard, fixCard, passCard, roadCard } from './popups.js';
 import { itemShapes, overviewShapes, roadShapes } from './shapes.js';
@@ -20,7 +21,8 @@ import { type Measure, Traffic } from './traffic.js';
 export interface Scene {
   results?: Results;
   network?: RoadsView;
-  /** The rows of the list. */
+  /** All that the list's tab has, and those of them that pass its search. */
+  all: readonly Item[];
   listed: readonly Item[];
   picked?: Item;
   colouring: 'routes' | Measure;
@@ -37,7 +39,8 @@ const CLOSEST_FRAMING_ZOOM = 17.5;
 
 /** Draws scenes, and answers clicks on them. */
 export class MapView {
-  private scene: Scene = { listed: [], colouring: 'routes' };
+  private scene: Scene = { all: [], listed: [], colouring: 'routes' };
+  private readonly shapes = new Map<Source, Feature[]>();
   private traffic = new Traffic([]);
   private readonly popup = new Popup({ maxWidth: '320px', closeOnClick: false });
 
@@ -54,7 +57,7 @@ export class MapView {
   draw(scene: Scene): void {
     const last = this.scene;
     const changed = (...keys: (keyof Scene)[]): boolean => keys.some((key) => scene[key] !== last[key]);
-    const { results, network, listed, picked, colouring } = (this.scene = scene);
+    const { results, network, all, picked, colouring } = (this.scene = scene);
     const roads = network?.roads ?? [];
 
     if (changed('results')) this.traffic = new Traffic(results?.traffic ?? []);
@@ -66,7 +69,8 @@ export class MapView {
     if (changed('results', 'network', 'colouring')) {
       this.put('traffic', colouring === 'routes' ? [] : this.traffic.shapes(roads, colouring));
     }
-    if (changed('listed')) this.put('overview', overviewShapes(listed));
+    if (changed('all')) this.put('overview', overviewShapes(all));
+    if (changed('listed')) this.narrowOverview();
     if (changed('results', 'listed', 'picked', 'colouring')) {
       this.popup.remove();
       this.hover(undefined);
@@ -84,7 +88,8 @@ export class MapView {
     if (!box) return;
     const { clientWidth, clientHeight } = this.map.getContainer();
     // The margin keeps clear of the buttons and the legend, unless the map is too small for that.
-    const padding = Math.min(64, clientWidth / 5, clientHeight / 6);
+    const [side, end] = [Math.min(56, clientWidth / 10), Math.min(76, clientHeight / 5)];
+    const padding = { left: side, right: side, top: end, bottom: end };
     this.map.fitBounds(box, {
       padding,
       maxZoom: CLOSEST_FRAMING_ZOOM,
@@ -107,14 +112,29 @@ export class MapView {
   }
 
   private put(id: Source, features: Feature[]): void {
+    this.shapes.set(id, features);
     void this.source(id).setData({ type: 'FeatureCollection', features });
   }
 
+  /** A filter follows a search key by key, where new shapes would hold up the typing. */
+  private narrowOverview(): void {
+    const { all, listed } = this.scene;
+    const kept = new Set(listed);
+    const places = all.flatMap((item, place) => (kept.has(item) ? place : []));
+    const isListed = listed.length === all.length || ['match', ['get', 'item'], [-1, ...places], true, false];
+    for (const layer of layers()) {
+      if (!OVERVIEW_LAYERS.includes(layer.id) || !('filter' in layer)) continue;
+      this.map.setFilter(layer.id, ['all', layer.filter, isListed] as FilterSpecification);
+    }
+    // The more routes there are, the fainter each, so that the busy roads stand out.
+    const opacity = Math.min(0.9, Math.max(0.3, 2.5 / Math.sqrt(listed.length)));
+    this.map.setPaintProperty('routes', 'line-opacity', opacity);
+  }
+
   private legend(): HTMLElement[] {
-    const { listed, picked, colouring } = this.scene;
+    const { picked, colouring } = this.scene;
     if (colouring !== 'routes') return trafficLegend(colouring, this.traffic.classes[colouring]);
-    if (picked) return shapesLegend(isChange(picked) ? 'change' : 'trace');
-    return listed.length === 0 ? [] : shapesLegend(isChange(listed[0]) ? 'changes' : 'traces');
+    return shapesLegend(this.shapes.get(picked ? 'picked' : 'overview') ?? []);
   }
 
   private click({ point: { x, y }, lngLat }: MapMouseEvent): void {
@@ -131,7 +151,7 @@ export class MapView {
           )
           .filter(({ properties }) => properties.role !== 'unsure' || 'item' in properties);
         if (!hit) continue;
-        const item = this.scene.listed[hit.properties.item];
+        const item = this.scene.all[hit.properties.item];
         if (item) return this.onPick(item);
         const card = this.cardFor(hit.properties);
         if (card) this.popup.setLngLat(lngLat).setDOMContent(card).addTo(this.map);
@@ -147,7 +167,11 @@ export class MapView {
       return road && roadCard(road, this.traffic.on(road.id), network?.isOsm ?? false);
     }
     if (!picked || !results || at === undefined) return undefined;
-    if (isChange(picked)) return passCard(picked.passes[at]);
+    if (isChange(picked)) {
+      const pass = picked.passes[at];
+      const trace = results.traces.find((one) => one.id === pass.trace);
+      return passCard(pass, trace && (() => this.onPick(trace)));
+    }
     return role === 'fix' ? fixCard(picked.fixes[at], results.roadNames) : doubtCard(picked.doubts[at]);
   }
 }

@@ -30,8 +30,9 @@ export function doubtCard({ cause, lengthMetres }: Doubt): HTMLElement {
   return card(DOUBTS[cause].title, { Length: distance(lengthMetres), Why: DOUBTS[cause].why });
 }
 
-export function passCard({ trace }: PassView): HTMLElement {
-  return card('Pass', { Trace: trace });
+/** @param open - Shows the whole trace, if the report holds it. */
+export function passCard({ trace }: PassView, open?: () => void): HTMLElement {
+  return card('Pass', { Trace: open ? element('button', { onclick: open }, trace) : trace });
 }
 
 export function roadCard(road: RoadView, traffic: readonly TrafficView[], isOsm: boolean): HTMLElement {

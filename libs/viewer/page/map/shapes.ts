@@ -43,13 +43,9 @@ export const roadShapes = (roads: readonly RoadView[]): Feature[] =>
 
 /** The lines of many items, each with its place among them as `item`. The first are drawn on top. */
 export function overviewShapes(items: readonly Item[]): Feature[] {
-  // The more routes there are, the fainter each, so that the busy roads stand out.
-  const opacity = Math.min(0.9, Math.max(0.3, 2.5 / Math.sqrt(items.length)));
   return items
     .flatMap((one, item) =>
-      isChange(one)
-        ? [...changeLines(one, { item }), markerOf(one, item)]
-        : traceLines(one, { item, opacity }),
+      isChange(one) ? [...changeLines(one, { item }), markerOf(one, item)] : traceLines(one, { item }),
     )
     .reverse();
 }

@@ -1,10 +1,10 @@
 import { quantile } from '@roadweave/geom';
 import type { Feature } from 'geojson';
 import type { RoadView, TrafficView } from '../../src/map/views.js';
-import { RAMPS } from './palette.js';
+import { alongRamp, RAMP_LENGTH } from './palette.js';
 import { lineShape } from './shapes.js';
 
-export type Measure = keyof typeof RAMPS;
+export type Measure = 'count' | 'speed';
 
 /** A few roads with wild speeds must not squeeze all the others into one colour. */
 const TOP_SPEED_QUANTILE = 0.95;
@@ -22,11 +22,10 @@ export class Traffic {
       [...this.byRoad.keys()].flatMap((road) => this.valueOf(road, measure) ?? []);
     const mostCount = valuesOf('count').reduce((most, count) => Math.max(most, count), 1);
     const topKmh = quantile(valuesOf('speed'), TOP_SPEED_QUANTILE) || 0;
-    const stepKmh =
-      SPEED_STEP_KMH * Math.max(1, Math.round(topKmh / (RAMPS.speed.length - 1) / SPEED_STEP_KMH));
+    const stepKmh = SPEED_STEP_KMH * Math.max(1, Math.round(topKmh / (RAMP_LENGTH - 1) / SPEED_STEP_KMH));
     this.classes = {
-      count: RAMPS.count.map((_, at, { length }) => Math.max(at + 1, Math.round(mostCount ** (at / length)))),
-      speed: RAMPS.speed.map((_, at) => at * stepKmh),
+      count: alongRamp((at) => Math.max(at + 1, Math.round(mostCount ** (at / RAMP_LENGTH)))),
+      speed: alongRamp((at) => at * stepKmh),
     };
   }
 
@@ -44,7 +43,7 @@ export class Traffic {
         const value = this.valueOf(id, measure);
         if (value === undefined) return [];
         const width = 2 + classOf(this.valueOf(id, 'count') ?? 1, 'count');
-        return { id, line, width, colour: RAMPS[measure][classOf(value, measure)] };
+        return { id, line, width, colour: `${measure}-${classOf(value, measure)}` };
       })
       .sort((a, b) => a.width - b.width)
       .map(({ line, ...properties }) => lineShape('road', line, properties));

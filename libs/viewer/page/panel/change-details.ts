@@ -26,7 +26,7 @@ export function changeDetails(change: ChangeView, isOsm: boolean): Child[] {
     element(
       'p',
       { className: 'note' },
-      `The map shows ${counted(passes.length, 'pass', 'passes')} along it. Click one to see whose it is.`,
+      `The map shows ${counted(passes.length, 'pass', 'passes')} that run along it. Each leads to its trace.`,
     ),
     element('button', { onclick: () => download([change], `change-${road}`) }, 'Download this proposal'),
   ];

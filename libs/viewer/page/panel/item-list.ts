@@ -1,7 +1,7 @@
 import type { TraceView } from '../../src/map/views.js';
 import { byId, fill, Switch } from '../dom.js';
 import { type Item, lengthMetresOf, type Results } from '../results.js';
-import { counted, distance, grouped, percent } from '../wording.js';
+import { brief, counted, distance, grouped, percent } from '../wording.js';
 import { figures, rowElement, rowOf } from './rows.js';
 
 /** Rows are made as the reader scrolls to them. */
@@ -24,6 +24,8 @@ export interface ListListener {
 
 /** The batch's figures, and its traces or proposals to search and pick from. */
 export class ItemList {
+  /** All that the tab has. */
+  all: Item[] = [];
   /** Those that pass the search, in the chosen order. */
   items: Item[] = [];
   readonly tabs = new Switch<Tab>(byId('tabs'), () => this.turnTo(this.tabs.value));
@@ -49,8 +51,8 @@ export class ItemList {
     fill(
       byId('figures'),
       figures({
-        [batch.traces === 1 ? 'trace' : 'traces']: grouped(batch.traces),
-        fixes: grouped(batch.fixes),
+        [batch.traces === 1 ? 'trace' : 'traces']: brief(batch.traces),
+        fixes: brief(batch.fixes),
         matched: percent(batch.matchedFixes / batch.fixes || 0),
         'on roads': distance(batch.roadMetres),
       }),
@@ -78,9 +80,10 @@ export class ItemList {
     if (!this.results) return;
     const { traces, changes } = this.results;
     const ofChanges = this.tabs.value === 'changes';
-    const all: Item[] = ofChanges ? (changes?.shown ?? []) : traces.toSorted(ORDERS[this.order.value]);
+    const all = (this.all = ofChanges ? (changes?.shown ?? []) : traces);
+    const sorted: Item[] = ofChanges ? all : traces.toSorted(ORDERS[this.order.value]);
     const query = this.search.value.trim().toLowerCase();
-    this.items = query === '' ? all : all.filter((item) => wordsOf(item).includes(query));
+    this.items = query === '' ? sorted : sorted.filter((item) => wordsOf(item).includes(query));
     this.order.hidden = ofChanges;
     byId('holding').textContent = [
       ofChanges ? changesHeld(this.results) : tracesHeld(this.results),

@@ -1,6 +1,6 @@
 import type { ChangeView, TraceView } from '../../src/map/views.js';
 import { type Child, element } from '../dom.js';
-import { isChange, type Item, lengthMetresOf, SURE_CONFIDENCE } from '../results.js';
+import { isChange, type Item, lengthMetresOf } from '../results.js';
 import { changeTitle, counted, distance, percent } from '../wording.js';
 
 type Tone = 'good' | 'doubt' | 'bad' | 'offroad' | '';
@@ -18,10 +18,11 @@ export interface Row {
   tags?: Tag[];
 }
 
-const EVEN_ODDS = 0.5;
+/** The least confidence for each tone. */
+const TONES = { good: 0.9, doubt: 0.6 };
 
 export function confidenceTag(confidence: number): Tag {
-  const tone = confidence >= SURE_CONFIDENCE ? 'good' : confidence >= EVEN_ODDS ? 'doubt' : 'bad';
+  const tone = confidence >= TONES.good ? 'good' : confidence >= TONES.doubt ? 'doubt' : 'bad';
   return { text: percent(confidence), tone };
 }
 

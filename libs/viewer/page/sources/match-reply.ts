@@ -42,7 +42,7 @@ export function resultsOf({ features, fixes, traversals }: MatchReply, title: st
   const onRoads = features.filter(({ properties }) => properties.kind === 'road');
   return {
     title,
-    traces,
+    traces: traces.sort((a, b) => a.confidence - b.confidence),
     batch: {
       traces: traces.length,
       fixes: fixes.length,

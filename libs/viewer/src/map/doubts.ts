@@ -45,8 +45,8 @@ function doubtsAlong(line: Position[], stations: Station[], farMetres: number): 
   const usualStepMetres = median(stepsMetres);
   const silenceMetres = Math.max(SILENCE.metres, SILENCE.timesUsual * usualStepMetres);
   const causeOf = (from: Station, to: Station, metres: number): Doubt['cause'] | undefined => {
-    if (Math.max(from.distanceMetres, to.distanceMetres) > farMetres) return 'far';
     if (metres > silenceMetres) return 'silence';
+    if (Math.max(from.distanceMetres, to.distanceMetres) > farMetres) return 'far';
     const straightMetres = metresBetween(from.position, to.position);
     return metres > DETOUR.timesStraight * straightMetres + DETOUR.metres ? 'detour' : undefined;
   };

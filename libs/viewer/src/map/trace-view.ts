@@ -2,7 +2,7 @@ import { findDoubts } from './doubts.js';
 import type { FixView, PartFeature, TraceView } from './views.js';
 
 /** Of a longer trace, an even sample is shown. */
-const MOST_SHOWN_FIXES = 20_000;
+export const MOST_SHOWN_FIXES = 20_000;
 
 /** The expected share of a whole trace's length that is right. */
 export function traceConfidence(parts: readonly { confidence: number; lengthMetres: number }[]): number {

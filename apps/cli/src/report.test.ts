@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, it } from '@jest/globals';
+import { commandLine } from './testing/command-line.js';
+import { CSV_HEADER, driveOf, FLEET, VILLAGE } from './testing/village.js';
+
+const { folder, read, write, roadweave } = commandLine({ 'village.geojson': VILLAGE, 'fleet.csv': FLEET });
+
+const dataIn = (name: string) =>
+  JSON.parse(String(gunzipSync(Buffer.from(/id="report">([^<]*)/.exec(read(name))[1], 'base64'))));
+
+it('holds the least confident traces of a large batch, the same for any number of threads', () => {
+  // The further a trace keeps from the road, the less sure its match.
+  const drives = Array.from({ length: 6000 }, (_, at) => {
+    const north = at % 6 === 0 ? 0 : 12;
+    return driveOf(`${north}-${at}`, [900, north], [1100, north]);
+  });
+  const lost = Array.from({ length: 300 }, (_, at) => driveOf(`lost-${at}`, [90_000, 0], [90_100, 0]));
+  write('large.csv', [CSV_HEADER, ...drives, ...lost].join(''));
+
+  for (const threads of ['1', '2']) {
+    roadweave('match', 'village.geojson', 'large.csv', '--threads', threads, '--report', `${threads}.html`);
+  }
+
+  const { batch, traces, traffic } = dataIn('1.html');
+  const countOf = (prefix: string) => traces.filter(({ id }) => id.startsWith(prefix)).length;
+  expect([batch.traces, countOf('lost-'), countOf('12-'), countOf('0-')]).toEqual([6300, 200, 5000, 0]);
+  expect(traffic).toEqual([{ road: 'main', direction: 'forward', traversals: 6000, medianSpeedKmh: 36 }]);
+  expect(read('2.html') === read('1.html')).toBe(true);
+});
+
+it('changes no other output, and tells nothing of where the files lie', () => {
+  const plain = roadweave('match', 'village.geojson', 'fleet.csv');
+
+  const reported = roadweave('match', 'village.geojson', join(folder, 'fleet.csv'), '--report', 'fleet.html');
+
+  expect(reported.stdout).toBe(plain.stdout);
+  expect(dataIn('fleet.html').title).toBe('fleet.csv');
+  expect(JSON.stringify(dataIn('fleet.html'))).not.toContain(folder);
+});
+
+it.each(['match', 'refine'])('%s refuses a report of another format, and writes nothing', (command) => {
+  const { status, stderr } = roadweave(
+    command,
+    'village.geojson',
+    'fleet.csv',
+    '-o',
+    'new.geojson',
+    '--report',
+    'a.pdf',
+  );
+
+  expect([status, existsSync(join(folder, 'new.geojson'))]).toEqual([2, false]);
+  expect(stderr).toMatch(/a.pdf: a report can be written as .html/);
+});
+
+it.each(['match', 'refine'])('%s keeps an earlier report if it fails', (command) => {
+  write('earlier.html', 'earlier');
+  write('lost.csv', CSV_HEADER + driveOf('lost', [90_000, 0], [90_100, 0]));
+
+  const { status } = roadweave(command, 'village.geojson', 'lost.csv', '--report', 'earlier.html');
+
+  expect([status, read('earlier.html')]).toEqual([2, 'earlier']);
+});

@@ -1,0 +1,124 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
+import { type Browser, chromium, type Page } from 'playwright-core';
+
+export const PHONE = { viewport: { width: 375, height: 700 }, isMobile: true, hasTouch: true };
+
+/** Some of the page's light colours, as red, green and blue. */
+export const COLOURS = {
+  street: [0xd7, 0xda, 0xdb],
+  route: [0x1d, 0x63, 0xe0],
+  offroad: [0xb5, 0x35, 0xc9],
+  /** Half see-through, over the ground. */
+  doubt: [0xf5, 0xc4, 0x61],
+  ink: [0x1a, 0x22, 0x30],
+  bad: [0xd6, 0x28, 0x39],
+  good: [0x0b, 0x8a, 0x5c],
+  countOf1: [0x8e, 0xcf, 0xc9],
+  countOf2: [0x3f, 0x9f, 0xc8],
+  speedOf30: [0x4f, 0xb3, 0xc4],
+  /** These two are see-through as well. */
+  listedRoute: [0x30, 0x6f, 0xe0],
+  blackTile: [0x49, 0x49, 0x49],
+};
+
+/**
+ * Starts a browser that can reach nothing but 127.0.0.1. A test fails if its page throws, breaks its own
+ * Content-Security-Policy, or calls an origin that it was not opened with.
+ */
+export function useBrowser() {
+  let browser: Browser;
+  const pages: Page[] = [];
+  const faults: string[] = [];
+  beforeAll(async () => {
+    browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM_PATH,
+      args: [
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+        '--no-proxy-server',
+        '--enable-unsafe-swiftshader',
+      ],
+    });
+  });
+  afterEach(async () => {
+    for (const page of pages.splice(0)) await page.close();
+    expect(faults.splice(0)).toEqual([]);
+  });
+  afterAll(() => browser.close());
+
+  return async function open(url: string, { mayCall = url, withoutWebGl = false, ...device } = {}) {
+    const page = await browser.newPage({ viewport: { width: 1000, height: 640 }, ...device });
+    pages.push(page);
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => {
+      // A reply such as 401 is logged too, and is for the test to judge.
+      const isExpected = message.text().startsWith('Failed to load resource') || withoutWebGl;
+      if (message.type() === 'error' && !isExpected) faults.push(message.text());
+    });
+    const origins = [url, mayCall].map((address) => new URL(address).origin);
+    page.on('request', (request) => {
+      const { origin, protocol } = new URL(request.url());
+      const isOwn = ['blob:', 'data:'].includes(protocol) || request.url() === url.split('#')[0];
+      if (!isOwn && (protocol === 'file:' || !origins.includes(origin))) faults.push(request.url());
+    });
+    if (withoutWebGl) await page.addInitScript('HTMLCanvasElement.prototype.getContext = () => null');
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** Waits until the map rests with a colour on it, and returns the place on the page that is most central to it. */
+export const findColour = (page: Page, colour: number[]) => lookUntil(page, colour, true);
+
+export const waitForNo = (page: Page, colour: number[]) => lookUntil(page, colour, false);
+
+async function lookUntil(page: Page, colour: number[], isThere: boolean): Promise<[number, number]> {
+  for (const deadlineMs = Date.now() + 30_000; Date.now() < deadlineMs;) {
+    await page.waitForSelector('#map[aria-busy=false]');
+    const map = await page.locator('#map').boundingBox();
+    // This leaves out the buttons and the legend.
+    const clip = { ...map, y: map.y + 56, height: map.height - 112 };
+    const png = (await page.screenshot({ clip })).toString('base64');
+    const place = await page.evaluate(centreOfColour, { png, colour });
+    if (Boolean(place) === isThere) return place && [clip.x + place[0], clip.y + place[1]];
+  }
+  throw new Error(`The map ${isThere ? 'never showed' : 'still shows'} the colour ${colour}.`);
+}
+
+/** Runs in the browser. */
+async function centreOfColour({ png, colour }) {
+  const image = new Image();
+  image.src = `data:image/png;base64,${png}`;
+  await image.decode();
+  const { width, height } = image;
+  const pen = new OffscreenCanvas(width, height).getContext('2d');
+  pen.drawImage(image, 0, 0);
+  const { data } = pen.getImageData(0, 0, width, height);
+  const places = [];
+  for (let at = 0; at < width * height; at++) {
+    if (colour.some((value, channel) => Math.abs(data[4 * at + channel] - value) > 2)) continue;
+    places.push([at % width, Math.floor(at / width)]);
+  }
+  const [x, y] = [0, 1].map((axis) => places.reduce((sum, place) => sum + place[axis], 0) / places.length);
+  const distanceOf = (place) => Math.hypot(place[0] - x, place[1] - y);
+  return places.reduce((best, place) => (distanceOf(place) < distanceOf(best) ? place : best), places[0]);
+}
+
+/** Clicks a colour on the map, and returns the words of the card that opens. */
+export async function cardAt(page: Page, colour: number[]) {
+  await page.mouse.click(...(await findColour(page, colour)));
+  return wordsIn(page, '.maplibregl-popup-content');
+}
+
+export const wordsIn = async (page: Page, selector: string) =>
+  (await page.locator(selector).innerText()).replace(/\s+/g, ' ').trim();
+
+export async function listedNames(page: Page) {
+  await page.waitForSelector('#list li');
+  return page.locator('#list strong').allTextContents();
+}
+
+export async function downloadOf(page: Page, button: string) {
+  const [file] = await Promise.all([page.waitForEvent('download'), page.click(button)]);
+  return { name: file.suggestedFilename(), json: JSON.parse(readFileSync(await file.path(), 'utf8')) };
+}

@@ -1,0 +1,62 @@
+const METRES_PER_DEGREE = 111_195.08;
+
+export const HOSTILE_TRACE = '</script><img src=x onerror=window.hacked=1>';
+export const HOSTILE_ROAD = '<img src=x onerror=window.hacked=1> $& Lane';
+
+/** Metres east and north of a place on the equator. */
+const positionOf = ([east, north]: number[]) => [10 + east / METRES_PER_DEGREE, north / METRES_PER_DEGREE];
+
+const road = (id: string, name: string, ...points: number[][]) => ({
+  type: 'Feature',
+  properties: { id, name, highway: 'residential' },
+  geometry: { type: 'LineString', coordinates: points.map(positionOf) },
+});
+
+/**
+ * ```
+ *          north
+ *            |
+ * main ------+------+-------------
+ *                   |
+ *                 south
+ * ```
+ */
+export const VILLAGE = JSON.stringify({
+  type: 'FeatureCollection',
+  features: [
+    road('main', 'Main Street', [0, 0], [400, 0], [800, 0], [2000, 0]),
+    road('north', HOSTILE_ROAD, [400, 0], [400, 600]),
+    road('south', 'South Street', [800, 0], [800, -600]),
+  ],
+});
+
+/** Rows for fixes at 10 m/s, from corner to corner in steps of 50 m. A corner `[east, north, 'jump']` has none before it. */
+export function driveOf(id: string, ...corners) {
+  const rows: string[] = [];
+  let metres = 0;
+  corners.forEach(([east, north, jump], at) => {
+    const [fromEast, fromNorth] = corners[at - 1] ?? [east, north];
+    const legMetres = Math.hypot(east - fromEast, north - fromNorth);
+    const steps = jump ? 1 : Math.max(1, Math.round(legMetres / 50));
+    for (let step = 1; step <= steps; step++) {
+      const share = step / steps;
+      const position = positionOf([
+        fromEast + share * (east - fromEast),
+        fromNorth + share * (north - fromNorth),
+      ]);
+      rows.push(`${id},${1_700_000_000 + (metres + share * legMetres) / 10},${position}\n`);
+    }
+    metres += legMetres;
+  });
+  return rows.join('');
+}
+
+export const CSV_HEADER = 'trace,time,lon,lat\n';
+
+export const FLEET = [
+  CSV_HEADER,
+  driveOf(HOSTILE_TRACE, [400, 550], [400, 100]),
+  driveOf('tunnel', [50, 4], [350, 4], [1400, 4, 'jump'], [1700, 4]),
+  driveOf('field', [1000, -4], [1500, -4], [1500, 500]),
+  driveOf('abroad', [90_000, 0], [90_200, 0]),
+].join('');
