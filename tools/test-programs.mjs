@@ -28,9 +28,10 @@ function onPath(...commands) {
   return commands.flatMap((command) => folders.map((folder) => resolve(folder, command))).find(isExecutable);
 }
 
-const pathOf = ({ commands, variable }) => process.env[variable] || onPath(...commands);
+export const programPath = (name) =>
+  process.env[PROGRAMS[name].variable] || onPath(...PROGRAMS[name].commands);
 
-const missingPrograms = () => Object.entries(PROGRAMS).filter(([, program]) => !pathOf(program));
+const missingPrograms = () => Object.entries(PROGRAMS).filter(([name]) => !programPath(name));
 
 /** Uses apt, if there is one and it needs no password. */
 export function installMissingPrograms() {
@@ -70,8 +71,9 @@ export function reportMissingPrograms() {
 /** For jest: sets the variables of the programs that are there, and returns patterns for the others' tests. */
 export function prepareTests() {
   reportMissingPrograms();
-  for (const program of Object.values(PROGRAMS)) process.env[program.variable] = pathOf(program) ?? '';
+  for (const [name, { variable }] of Object.entries(PROGRAMS))
+    process.env[variable] = programPath(name) ?? '';
   return missingPrograms().map(([name]) => `\\.${name}\\.test\\.ts$`);
 }
 
-if (process.argv[1] === import.meta.filename) console.log(Object.values(PROGRAMS).map(pathOf).join('\n'));
+if (process.argv[1] === import.meta.filename) console.log(Object.keys(PROGRAMS).map(programPath).join('\n'));

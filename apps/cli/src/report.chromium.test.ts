@@ -186,9 +186,10 @@ it('a long list grows as it is scrolled', async () => {
   expect(await page.isVisible('#more')).toBe(false);
 });
 
-it("the demo's report shows each proposal's old line, new line and passes", async () => {
+it("the demo's reports show its drives, and each proposal's old line, new line and passes", async () => {
   roadweave('demo', '-o', 'demo');
-  const page = await open(urlOf('demo/report.html'));
+  expect(await wordsIn(await open(urlOf('demo/report.html', '#trace=drive-6')), '#facts h2')).toBe('drive-6');
+  const page = await open(urlOf('demo/repair.html'));
   expect((await listedNames(page)).map((name) => name.split(' ')[0]).sort()).toEqual(['Add', 'Move']);
   expect((await downloadOf(page, '#download')).json).toEqual(JSON.parse(read('demo/changes.geojson')));
 

@@ -24,8 +24,9 @@ export interface DemoResult {
   misplaced: Road;
   missing: Road;
   changes: MapChange[];
-  /** The path of the HTML report: the drives on the damaged map, and the proposals. */
+  /** The paths of the HTML reports: of the match, and of the repair. */
   report: string;
+  repairReport: string;
 }
 
 const DRIVES = { count: 200, periodSeconds: 3, sigmaMetres: 6 };
@@ -43,11 +44,12 @@ const FILE_NAMES = {
   damaged: 'damaged-town.geojson',
   changes: 'changes.geojson',
   repaired: 'repaired-town.geojson',
+  repairReport: 'repair.html',
 };
 
 /** Generates a town and drives through it, matches and scores them, then damages the map and repairs it from them. */
 export async function runDemo(folder: string): Promise<DemoResult> {
-  const { report, ...files } = await claimFiles(folder);
+  const files = await claimFiles(folder);
   const town = generateTown();
   await writeWhole(files.town, JSON.stringify(roadsToGeoJson(town)));
   const network = await openNetwork(files.town);
@@ -68,7 +70,7 @@ export async function runDemo(folder: string): Promise<DemoResult> {
   const { changes } = await refineFiles(files.damaged, [files.traces], {
     output: files.changes,
     apply: files.repaired,
-    report,
+    report: files.repairReport,
   });
   return {
     ...DRIVES,
@@ -78,7 +80,8 @@ export async function runDemo(folder: string): Promise<DemoResult> {
     misplaced,
     missing,
     changes,
-    report,
+    report: files.report,
+    repairReport: files.repairReport,
   };
 }
 

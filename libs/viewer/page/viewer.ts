@@ -52,7 +52,7 @@ export class Viewer {
 
     const { traces, changes } = results;
     const item = this.itemInAddress() ?? (traces.length === 1 && !changes ? traces[0] : undefined);
-    this.view?.frame(boxOfRoutes(traces), false);
+    this.view?.frame(boxOf(changes?.shown.flatMap(linesOf) ?? []) ?? boxOfRoutes(traces), false);
     this.open(item, false);
   }
 

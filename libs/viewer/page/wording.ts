@@ -24,6 +24,7 @@ export function distance(metres: number): string {
 export function duration(seconds: number): string {
   const minutes = Math.round(seconds / 60);
   if (seconds < 100) return `${Math.round(seconds)} s`;
+  if (minutes >= 24 * 60) return `${(minutes / (24 * 60)).toFixed(1)} days`;
   return minutes < 100 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
@@ -54,5 +55,5 @@ export function changeTitle({ properties: { change, name, road, oneway } }: Chan
   const called = name ?? `road ${road}`;
   if (change === 'added') return oneway ? 'Add a one-way road' : 'Add a road';
   if (change === 'moved') return `Move ${called}`;
-  return oneway === 'no' ? `Open ${called} both ways` : `Reverse ${called}`;
+  return oneway === 'no' ? `Make two-way: ${called}` : `Reverse ${called}`;
 }

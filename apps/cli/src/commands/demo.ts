@@ -17,7 +17,8 @@ export function addDemoCommand(program: Command): void {
         `Route accuracy: ${(100 * accuracy).toFixed(1)}%`,
         `Then a block of ${misplaced.tags.name} (road ${misplaced.id}) was bent out of place, and one of ${missing.tags.name} was left out. The traces say:`,
         ...demo.changes.map(describe),
-        `The inputs and results are in ${output}; open ${report} to see them on a map.`,
+        `The inputs and results are in ${output}.`,
+        `Open ${report} for a map of the routes, and ${demo.repairReport} for one of the repairs.`,
       ];
       console.log(lines.join('\n'));
     });

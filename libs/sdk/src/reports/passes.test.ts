@@ -44,8 +44,10 @@ it('leaves out those who cross, keep to the next street, turn off at its end, or
   ).toEqual([]);
 });
 
-it('keeps the first 25', () => {
+it('keeps the first 15 of each way, so that a rare direction shows', () => {
   const fleet = Array.from({ length: 40 }, (_, at) => [`van ${at}`, '0,0 100,0 200,0 300,0']);
 
-  expect(passesOf(Object.fromEntries(fleet)).at(-1).trace).toBe('van 24');
+  const passes = passesOf({ ...Object.fromEntries(fleet), late: '300,0 200,0 100,0 0,0' });
+
+  expect(passes.slice(14).map(({ trace }) => trace)).toEqual(['van 14', 'late']);
 });

@@ -13,8 +13,8 @@ import { inDrivingOrder } from '@roadweave/matcher';
 import type { PassView, Position } from '@roadweave/viewer';
 import { positionAt } from './positions.js';
 
-/** More passes than this hide each other. */
-const MOST_PASSES = 25;
+/** More hide each other. Each way has its own, or lawful drivers would crowd out the case against a one-way. */
+const MOST_PASSES_EACH_WAY = 15;
 const MOST_PASS_FIXES = 100;
 const CORRIDOR_METRES = 25;
 /** A vehicle that meets a line at a greater angle is crossing it. */
@@ -31,37 +31,38 @@ interface Segment {
 
 /** Consecutive fixes of a trace, by their places in driving order, that lie beside one line. */
 interface Run {
+  line: number;
   first: number;
   last: number;
   /** The nearest segment to each of them. */
   segments: Segment[];
 }
 
-/** For each line, the first stretches of traces that run along it, one from each trace at most. */
+/** For each line, the first stretches of traces that run along it: from each trace, one each way at most. */
 export function findPasses(lines: readonly Position[][], traces: Iterable<Trace>): PassView[][] {
   const passes = lines.map((): PassView[] => []);
   const corridors = new Corridors(lines);
   for (const trace of lines.length > 0 ? traces : []) {
     const positions = Array.from(inDrivingOrder(trace), (fix) => [trace.lons[fix], trace.lats[fix]]);
-    const runs = corridors.runsOf(positions, (line) => passes[line].length < MOST_PASSES);
-    const middleOf = ({ first, last }: Run): Position => positions[(first + last) >> 1];
-    for (const [line, candidates] of runs) {
-      const run = candidates.find(
-        (one) =>
-          isClearOfEnds(middleOf(one), lines[line]) &&
-          Math.abs(alignmentOf(one, positions)) > LEAST_ALIGNMENT,
-      );
-      if (!run) continue;
-      const shown = positions.slice(Math.max(0, run.first - 1), run.last + 2);
-      const stride = Math.ceil(shown.length / MOST_PASS_FIXES);
-      passes[line].push({
-        trace: trace.id,
-        line: shown.filter((_, at) => at % stride === 0).map(([lon, lat]) => positionAt(lon, lat)),
-        isBackward: alignmentOf(run, positions) < 0,
-      });
+    for (const run of corridors.runsOf(positions)) {
+      const { first, last, line } = run;
+      const alignment = alignmentOf(run, positions);
+      const isAlong = Math.abs(alignment) > LEAST_ALIGNMENT;
+      if (!isAlong || !isClearOfEnds(positions[(first + last) >> 1], lines[line])) continue;
+      const isBackward = alignment < 0;
+      const sameWay = passes[line].filter((pass) => pass.isBackward === isBackward);
+      if (sameWay.length === MOST_PASSES_EACH_WAY || sameWay.at(-1)?.trace === trace.id) continue;
+      passes[line].push({ trace: trace.id, line: shownLine(run, positions), isBackward });
     }
   }
   return passes;
+}
+
+/** A run with the fix before it and the one after, which show where it came from and went. */
+function shownLine({ first, last }: Run, positions: readonly Position[]): Position[] {
+  const shown = positions.slice(Math.max(0, first - 1), last + 2);
+  const stride = Math.ceil(shown.length / MOST_PASS_FIXES);
+  return shown.filter((_, at) => at % stride === 0).map(([lon, lat]) => positionAt(lon, lat));
 }
 
 const metresBetween = (a: Position, b: Position): number => distanceMetres(a[0], a[1], b[0], b[1]);
@@ -105,15 +106,19 @@ class Corridors {
     );
   }
 
-  /** The runs of positions beside each line that is wanted. */
-  runsOf(positions: readonly Position[], isWanted: (line: number) => boolean): Map<number, Run[]> {
-    const runs = new Map<number, Run[]>();
+  /** The runs of positions beside each line, in the order in which they start. */
+  runsOf(positions: readonly Position[]): Run[] {
+    const runs: Run[] = [];
+    const lastRuns = new Map<number, Run>();
     positions.forEach((position, at) => {
-      for (const segment of this.nearest(position, isWanted)) {
-        const ofLine = runs.get(segment.line) ?? [];
-        runs.set(segment.line, ofLine);
-        if (ofLine.at(-1)?.last !== at - 1) ofLine.push({ first: at, last: at, segments: [] });
-        const run = ofLine[ofLine.length - 1];
+      for (const segment of this.nearest(position)) {
+        const { line } = segment;
+        let run = lastRuns.get(line);
+        if (run?.last !== at - 1) {
+          run = { line, first: at, last: at, segments: [] };
+          runs.push(run);
+          lastRuns.set(line, run);
+        }
         run.last = at;
         run.segments.push(segment);
       }
@@ -122,14 +127,13 @@ class Corridors {
   }
 
   /** Of each line whose corridor holds a place, the nearest segment. */
-  private nearest([lon, lat]: Position, isWanted: (line: number) => boolean): Segment[] {
+  private nearest([lon, lat]: Position): Segment[] {
     const segments = this.cells.get(cellAt(lon, lat));
     if (!segments) return [];
     const frame = new LocalProjection(lon, lat);
     const nearest = new Map<number, { segment: Segment; metres: number }>();
     for (const segment of segments) {
       const { line, from, to } = segment;
-      if (!isWanted(line)) continue;
       const [x, y] = [frame.eastMetres(from[0]), frame.northMetres(from[1])];
       const metres = distanceToSegment(x, y, frame.eastMetres(to[0]) - x, frame.northMetres(to[1]) - y);
       if (metres < (nearest.get(line)?.metres ?? CORRIDOR_METRES)) nearest.set(line, { segment, metres });

@@ -9,12 +9,16 @@ export type Source = (typeof SOURCES)[number];
 
 type Width = number | ExpressionSpecification;
 
-const is = (...roles: Role[]): ExpressionSpecification => ['in', ['get', 'role'], ['literal', roles]];
+/** Picks the shapes with some roles, each from its own `fromZoom` if it has one. */
+function is(...roles: Role[]): ExpressionSpecification {
+  const isCloseEnough: ExpressionSpecification = ['>=', ['zoom'], ['number', ['get', 'fromZoom'], 0]];
+  return ['all', ['in', ['get', 'role'], ['literal', roles]], isCloseEnough];
+}
 
-/** A width that is given for the scale of a few blocks. */
-function zoomed(pixels: Width): ExpressionSpecification {
+/** A width that is given for the scale of a few blocks, and shrinks to a share of that from afar. */
+function zoomed(pixels: Width, farShare = 0.4): ExpressionSpecification {
   const scaled = (factor: number): ExpressionSpecification => ['*', factor, pixels];
-  return ['interpolate', ['exponential', 1.3], ['zoom'], 9, scaled(0.4), 15, scaled(1), 19, scaled(2.2)];
+  return ['interpolate', ['exponential', 1.3], ['zoom'], 9, scaled(farShare), 15, scaled(1), 19, scaled(2.2)];
 }
 
 function line(
@@ -90,6 +94,7 @@ export function layers(): LayerSpecification[] {
   const [route, doubt, offroad, bad, good] = ['route', 'doubt', 'offroad', 'bad', 'good'].map(themeColour);
   const rampNames = alongRamp((step) => [`count-${step}`, `speed-${step}`]).flat();
   const ramps = Object.fromEntries(rampNames.map((name) => [name, themeColour(name)]));
+  const passColour: ExpressionSpecification = ['case', ['get', 'isBackward'], offroad, route];
   const rank: ExpressionSpecification = ['get', 'rank'];
 
   return [
@@ -116,19 +121,21 @@ export function layers(): LayerSpecification[] {
     line('old-lines', 'overview', ['old'], bad, zoomed(2.5), { 'line-dasharray': [2, 1.2] }),
     line('new-lines', 'overview', ['new'], good, zoomed(4)),
     { ...dots('markers', 'overview', ['marker'], good, 6), maxzoom: 15.5 },
+    // Seen from afar, a route is too small to draw.
+    { ...dots('pins', 'overview', ['pin'], route, 4), maxzoom: 8 },
 
     line('hovered-casing', 'hovered', ['route', 'unsure', 'offroad', 'new'], paper, 7),
     line('hovered', 'hovered', ['route', 'unsure', 'offroad', 'new'], ink, 3.5),
 
-    line('picked-doubts', 'picked', ['doubt', 'unsure'], doubt, zoomed(16), { 'line-opacity': 0.6 }),
-    line('passes', 'picked', ['pass'], ['case', ['get', 'isBackward'], offroad, route], 1.3, {
-      'line-opacity': 0.5,
-    }),
-    line('picked-casing', 'picked', ['route', 'unsure', 'new'], paper, zoomed(7.5)),
+    line('picked-doubts', 'picked', ['doubt', 'unsure'], doubt, zoomed(16, 0.8), { 'line-opacity': 0.6 }),
+    line('passes', 'picked', ['pass'], passColour, 1.3, { 'line-opacity': 0.4 }),
+    // On a line, a dot is drawn at each vertex.
+    dots('pass-fixes', 'picked', ['pass'], passColour, 2.2, 0),
+    line('picked-casing', 'picked', ['route', 'unsure', 'new'], paper, zoomed(7.5, 0.8)),
     line('picked-old', 'picked', ['old'], bad, zoomed(3), { 'line-dasharray': [2, 1.2] }),
     line('picked-new', 'picked', ['new'], good, zoomed(5)),
-    line('picked-route', 'picked', ['route', 'unsure'], route, zoomed(5)),
-    line('picked-off-road', 'picked', ['offroad'], offroad, zoomed(3.5), { 'line-dasharray': [2, 1] }),
+    line('picked-route', 'picked', ['route', 'unsure'], route, zoomed(5, 0.8)),
+    line('picked-off-road', 'picked', ['offroad'], offroad, zoomed(3.5, 0.8), { 'line-dasharray': [2, 1] }),
     arrows('picked-arrows', 'picked', ['any', is('route', 'unsure'), ['has', 'oneway']], paper, 15),
     { ...line('ties', 'picked', ['tie'], faint, 1), minzoom: 14 },
 
@@ -144,7 +151,7 @@ export function layers(): LayerSpecification[] {
         'text-field': ['get', 'name'],
         'text-font': ['sans-serif'],
         'text-size': 11,
-        'text-offset': [0, -1.1],
+        'text-max-angle': 25,
         'text-padding': 20,
       },
       paint: { 'text-color': faint, 'text-halo-color': ground, 'text-halo-width': 1.5 },

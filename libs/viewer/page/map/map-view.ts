@@ -30,7 +30,7 @@ export interface Scene {
 
 export type Camera = Pick<CameraOptions, 'center' | 'zoom'>;
 
-const OVERVIEW_LAYERS = ['markers', 'new-lines', 'old-lines', 'off-roads', 'doubts', 'routes'];
+const OVERVIEW_LAYERS = ['markers', 'pins', 'new-lines', 'old-lines', 'off-roads', 'doubts', 'routes'];
 /** A click goes to the first of these that has something near it. */
 const CLICKABLE_LAYERS = ['fixes', 'picked-doubts', 'passes', ...OVERVIEW_LAYERS, 'traffic', 'roads'];
 const REACH_PIXELS = [2, 10];

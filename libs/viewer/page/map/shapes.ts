@@ -2,6 +2,7 @@ import { wrapDegrees } from '@roadweave/geom';
 import type { Feature } from 'geojson';
 import type { Box, ChangeView, Position, RoadView, TraceView } from '../../src/map/views.js';
 import { isChange, type Item, SURE_CONFIDENCE } from '../results.js';
+import { fixZooms } from './fix-zooms.js';
 
 /** What a shape stands for, which decides its layers. */
 export type Role =
@@ -17,7 +18,8 @@ export type Role =
   | 'old'
   | 'new'
   | 'pass'
-  | 'marker';
+  | 'marker'
+  | 'pin';
 
 /** The edge of a web map. */
 const MOST_LAT = 85;
@@ -45,7 +47,9 @@ export const roadShapes = (roads: readonly RoadView[]): Feature[] =>
 export function overviewShapes(items: readonly Item[]): Feature[] {
   return items
     .flatMap((one, item) =>
-      isChange(one) ? [...changeLines(one, { item }), markerOf(one, item)] : traceLines(one, { item }),
+      isChange(one)
+        ? [...changeLines(one, { item }), markerOf(one, item)]
+        : [...traceLines(one, { item }), ...pinsOf(one, item)],
     )
     .reverse();
 }
@@ -57,13 +61,14 @@ export function itemShapes(item: Item): Feature[] {
     return [...passes, ...changeLines(item)];
   }
   const lines = item.parts.flatMap(({ geometry }) => (geometry ? [geometry.coordinates] : []));
+  const zooms = fixZooms(item.fixes);
   const [start, end] = [lines[0]?.[0], lines.at(-1)?.at(-1)];
   return [
     ...traceLines(item),
     ...(start && end ? [pointShape('end', end), pointShape('start', start)] : []),
     ...item.fixes.flatMap(({ position, status, snapped }, at) => [
-      pointShape('fix', position, { at, status }),
-      ...(snapped ? [lineShape('tie', [position, snapped.position])] : []),
+      pointShape('fix', position, { at, status, fromZoom: zooms[at] }),
+      ...(snapped ? [lineShape('tie', [position, snapped.position], { fromZoom: zooms[at] })] : []),
     ]),
   ];
 }
@@ -90,6 +95,10 @@ function changeLines({ feature, oldLines }: ChangeView, properties: object = {})
 
 function markerOf({ feature: { geometry } }: ChangeView, item: number): Feature {
   return pointShape('marker', geometry.coordinates[geometry.coordinates.length >> 1], { item });
+}
+
+function pinsOf({ parts: [{ geometry }] }: TraceView, item: number): Feature[] {
+  return geometry ? [pointShape('pin', geometry.coordinates[0], { item })] : [];
 }
 
 /** The lines to frame when looking at an item. A route keeps one wild fix from shrinking it to a dot. */

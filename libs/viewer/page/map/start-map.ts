@@ -5,6 +5,9 @@ import { arrowImage, layers, SOURCES } from './layers.js';
 /** MapLibre's worker, which the build puts into this script. */
 declare const MAP_WORKER_SCRIPT: string;
 
+/** A line that is shorter than this is dropped, so the default would break up a motorway seen from afar. */
+const TOLERANCE_PIXELS = 0.1;
+
 /** Starts an empty map that needs nothing from anywhere. It fails if the browser has no WebGL 2. */
 export async function startMap(container: HTMLElement): Promise<MapLibre> {
   // The ending makes MapLibre start a classic worker; a page that was opened from a file cannot start a module.
@@ -16,7 +19,12 @@ export async function startMap(container: HTMLElement): Promise<MapLibre> {
       sources: Object.fromEntries(
         SOURCES.map((id) => [
           id,
-          { type: 'geojson', data: { type: 'FeatureCollection', features: [] }, buffer: 32 },
+          {
+            type: 'geojson',
+            data: { type: 'FeatureCollection', features: [] },
+            buffer: 32,
+            tolerance: TOLERANCE_PIXELS,
+          },
         ]),
       ),
       layers: layers(),

@@ -85,9 +85,10 @@ export class ItemList {
     const query = this.search.value.trim().toLowerCase();
     this.items = query === '' ? sorted : sorted.filter((item) => wordsOf(item).includes(query));
     this.order.hidden = ofChanges;
+    this.search.placeholder = ofChanges ? 'Road or kind' : 'Name or flag';
     byId('holding').textContent = [
       ofChanges ? changesHeld(this.results) : tracesHeld(this.results),
-      query === '' ? '' : `${grouped(this.items.length)} of ${grouped(all.length)} found.`,
+      query === '' ? '' : `The search finds ${grouped(this.items.length)}.`,
     ]
       .join(' ')
       .trim();
@@ -115,7 +116,7 @@ function wordsOf(item: Item): string {
 
 function tracesHeld({ traces, batch }: Results): string {
   if (traces.length === batch.traces) return '';
-  return `This report holds the ${counted(traces.length, 'least confident trace')} that fit. The figures above, and the roads' counts and speeds, are of all ${grouped(batch.traces)}.`;
+  return `This report holds the ${counted(traces.length, 'least confident trace')} that fit. The figures above, and the roads' counts and speeds, are of all ${grouped(batch.traces)} traces.`;
 }
 
 function changesHeld({ changes }: Results): string {

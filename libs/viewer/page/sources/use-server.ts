@@ -21,7 +21,7 @@ export async function useServer(viewer: Viewer, map: MapLibre | undefined): Prom
   const { bounds, profile, roads, limits } = await callServer<NetworkReply>('v1/network');
   const [west, south, east, north] = bounds;
   viewer.frame([west, south, east < west ? east + 360 : east, north]);
-  if (map) followRoads(map, (network) => viewer.showNetwork(network, 'Zoom in for the minor roads.'));
+  if (map) followRoads(map, (network) => viewer.showNetwork(network, 'Zoom in for more roads.'));
 
   let pending: AbortController | undefined;
   const match = async (files: File[]): Promise<void> => {

@@ -33,7 +33,8 @@ it('doubts the steps to and from a distant fix as one stretch', () => {
   ]);
 });
 
-it('does not call a fix distant in a trace where all are', () => {
+it('allows a noisy trace more distance, up to a point', () => {
+  expect(doubtsOf('0,0 200,0', '0,0,90 100,0,90 200,0,90')).toEqual(['far 0,0 100,0 200,0']);
   expect(doubtsOf('0,0 300,0', '0,0,35 100,0,40 200,0,60 300,0,35')).toEqual([]);
 });
 

@@ -1,8 +1,8 @@
 import { distanceMetres, distanceToSegment, LocalProjection, median, nearestShare } from '@roadweave/geom';
 import type { Doubt, FixView, PartFeature, Position } from './views.js';
 
-/** A fix is far from its road beyond both these metres and this many times the trace's usual distance. */
-const FAR = { metres: 30, timesUsual: 5 };
+/** A fix is far from its road beyond this many times the trace's usual distance, kept between these metres. */
+const FAR = { timesUsual: 5, leastMetres: 30, mostMetres: 75 };
 /** A step is a detour if the route is this many times the straight line, and these metres more. */
 const DETOUR = { timesStraight: 2, metres: 150 };
 /** A step is a silence beyond both these metres and this many times the trace's usual step. */
@@ -29,7 +29,7 @@ const metresBetween = (a: Position, b: Position): number => distanceMetres(a[0],
 export function findDoubts(parts: readonly PartFeature[], fixes: readonly FixView[]): Doubt[] {
   const snapped = fixes.flatMap((fix) => fix.snapped ?? []);
   const usualMetres = median(snapped.map((fix) => fix.distanceMetres));
-  const farMetres = Math.max(FAR.metres, FAR.timesUsual * usualMetres);
+  const farMetres = Math.min(FAR.mostMetres, Math.max(FAR.leastMetres, FAR.timesUsual * usualMetres));
   const byPart = new Map(parts.map(({ properties }): [number, Snapped[]] => [properties.part, []]));
   for (const fix of snapped) byPart.get(fix.part)?.push(fix);
 
