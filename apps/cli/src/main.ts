@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { addAverageCommand } from './commands/average.js';
 import { addDemoCommand } from './commands/demo.js';
+import { addInspectCommand } from './commands/inspect.js';
 import { addMatchCommand } from './commands/match.js';
 import { addPrepareCommand } from './commands/prepare.js';
 import { addRefineCommand } from './commands/refine.js';
@@ -23,6 +24,7 @@ addMatchCommand(program);
 addAverageCommand(program);
 addRefineCommand(program);
 addServeCommand(program);
+addInspectCommand(program);
 addPrepareCommand(program);
 addSimulateCommand(program);
 addTrainCommand(program);

@@ -1,7 +1,8 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
-export const NETWORK_HELP = 'OSM PBF or XML, GeoJSON lines, or a prepared .rwn file';
-export const TRACES_HELP = 'CSV or GPX files, gzipped or not';
+export const NETWORK_HELP = 'OSM PBF or XML, GeoJSON lines, a Shapefile, or a prepared .rwn file';
+export const TRACES_HELP =
+  'CSV, GPX, TCX, KML, FIT, NMEA, GeoJSON, Parquet or Google exports; folders of them; - for standard input';
 
 /** Parses a numeric option. Its range is the SDK's to check. */
 export function parseNumber(text: string): number {
@@ -16,4 +17,71 @@ export function profileOption(): Option {
 export function threadsOption(): Option {
   const help = 'the results are the same for any number (default: one for each core)';
   return new Option('--threads <count>', help).argParser(parseNumber);
+}
+
+/** An option whose value goes to the SDK under a name with its unit. */
+class MeasureOption extends Option {
+  constructor(
+    flags: string,
+    description: string,
+    private readonly key: string,
+  ) {
+    super(flags, description);
+    this.argParser(parseNumber);
+  }
+
+  override attributeName(): string {
+    return this.key;
+  }
+}
+
+export function snapOption(): Option {
+  return new MeasureOption(
+    '--snap <metres>',
+    'join loose ends of roads to what lies this near',
+    'snapMetres',
+  );
+}
+
+export function formatOption(): Option {
+  return new Option(
+    '--format <name>',
+    'geojson, geojsonl, csv, gpx or parquet (default: by the extension, else geojson)',
+  );
+}
+
+/** For what any file may leave open. */
+export function fileOptions(): Option[] {
+  return [
+    new Option('--crs <system>', 'of projected coordinates: an EPSG code, a PROJ string or a .prj file'),
+    new Option('--encoding <name>', 'of text, such as windows-1252 (default: UTF-8)'),
+  ];
+}
+
+/** Adds the options that settle what trace files leave open. */
+export function addTraceOptions(command: Command): Command {
+  const options = [
+    new Option(
+      '--columns <role=name,...>',
+      'by name or number, for trace, vehicle, lon, lat, geometry, time, date, accuracy, heading and speed',
+    ).argParser(parseColumns),
+    new Option('--timezone <zone>', 'of times that name none, such as Europe/Lisbon (default: UTC)'),
+    new Option('--date-order <order>', 'dmy, mdy or ymd, for dates such as 01/02/03'),
+    new MeasureOption(
+      '--period <seconds>',
+      'between the points of lines that have only a start time',
+      'periodSeconds',
+    ),
+    new Option('--swap-axes', "exchange the traces' latitude and longitude"),
+    ...fileOptions(),
+  ];
+  for (const option of options) command.addOption(option.helpGroup('For files that leave something open:'));
+  return command;
+}
+
+function parseColumns(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  // A column's name may have a comma in it.
+  const pairs = text.split(/,\s*(?=\w+=)/).map((pair) => /^(\w+)=(.*)$/s.exec(pair.trim())?.slice(1));
+  if (pairs.includes(undefined)) throw new InvalidArgumentError('Expected pairs such as lon=east,lat=north.');
+  return { ...earlier, ...Object.fromEntries(pairs as string[][]) };
 }

@@ -8,10 +8,13 @@ export interface ProgressBar {
   clear(): void;
 }
 
+export function printWarning(message: string): void {
+  console.error(`warning: ${message}`);
+}
+
 /** A bar on standard error if that is a terminal; otherwise only the warnings are printed. */
 export async function progressBar(): Promise<ProgressBar> {
-  const print = (message: string): void => console.error(`warning: ${message}`);
-  if (!process.stderr.isTTY) return { update: () => undefined, warn: print, clear: () => undefined };
+  if (!process.stderr.isTTY) return { update: () => undefined, warn: printWarning, clear: () => undefined };
 
   const { SingleBar, Presets } = (await import('cli-progress')).default;
   const formats = {
@@ -35,7 +38,7 @@ export async function progressBar(): Promise<ProgressBar> {
     },
     warn(message) {
       clear();
-      print(message);
+      printWarning(message);
     },
     clear,
   };

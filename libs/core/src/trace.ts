@@ -17,4 +17,6 @@ export interface Trace {
   headings?: Float32Array;
   /** In any one unit; the matcher compares them with the trace's own motion. */
   speeds?: Float32Array;
+  /** The rest of the input's columns, as text, for the results. */
+  otherColumns?: { name: string; cells: string[] }[];
 }

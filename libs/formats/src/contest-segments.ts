@@ -3,10 +3,8 @@ import { boundsOf, type PlanarLine } from '@roadweave/geom';
 import { InputFile } from './files/input.js';
 import { rounded } from './results/values.js';
 import { excerpt } from './text/excerpt.js';
+import { readLines } from './text/lines.js';
 import { parseDecimal } from './text/parse-decimal.js';
-
-/** Far more than two numbers need; it stops a file without line breaks from being read to its end. */
-const MAX_ROW_CHARACTERS = 1000;
 
 /** A line is written to this many digits of its own size: the contest's seven decimals, in the unit square. */
 const DIGITS_OF_EXTENT = 7;
@@ -33,7 +31,7 @@ async function readSegments(input: InputFile): Promise<PlanarLine[]> {
     if (values.length > 0) lines.push(Float64Array.from(values.splice(0)));
   };
   let rowNumber = 0;
-  for await (const rows of readRows(input)) {
+  for await (const rows of readLines(input)) {
     for (const row of rows) {
       rowNumber++;
       const point = parsePoint(row);
@@ -57,17 +55,6 @@ export function formatContestSegments(lines: readonly PlanarLine[]): string {
 function formatLine(line: PlanarLine): string {
   const decimals = DIGITS_OF_EXTENT - Math.ceil(Math.log10(boundsOf([line]).extent || 1));
   return Array.from(line, (value, at) => `${rounded(value, decimals)}${at % 2 ? '\n' : ' '}`).join('');
-}
-
-/** Yields a file's rows, trimmed, in batches. */
-async function* readRows(input: InputFile): AsyncGenerator<string[]> {
-  let unfinished = '';
-  for await (const piece of input.text()) {
-    const rows = (unfinished + piece).split('\n');
-    unfinished = rows[rows.length - 1].length > MAX_ROW_CHARACTERS ? '' : (rows.pop() ?? '');
-    yield rows.map((row) => row.trim());
-  }
-  yield [unfinished.trim()];
 }
 
 function parsePoint(row: string): number[] | undefined {

@@ -3,17 +3,26 @@ export { extensionOf } from './files/file-name.js';
 export { LimitError } from './files/limit-error.js';
 export { openOutput, type Output, writeWhole } from './files/output.js';
 export { readShared } from './files/read-shared.js';
-export { readNetwork } from './network/read-network.js';
-export { readRoutes } from './results/read-routes.js';
+export { looksLikeNetwork } from './files/guess-content.js';
 export {
   FeatureCollectionWriter,
+  type FeatureWriter,
+  openFeatureWriter,
+  writeFeatures,
+} from './results/feature-writer.js';
+export { type ResultFormat, resultFormatOf } from './results/result-format.js';
+export { type NetworkFileOptions, readNetwork } from './network/read-network.js';
+export { readRoutes } from './results/read-routes.js';
+export {
+  ROUTE_COLUMNS,
   type RouteFeature,
   routeFeatures,
-  RouteGeoJsonEncoder,
+  RouteEncoder,
   type RouteProperties,
 } from './results/route-geojson.js';
 export {
   POINTS_TABLE,
+  pointsHeader,
   ROADS_TABLE,
   STOPS_TABLE,
   type Table,
@@ -22,13 +31,17 @@ export {
 } from './results/tables.js';
 export { COORDINATE_DECIMALS, isoTime, rounded } from './results/values.js';
 export { readTraces, type ReadTracesOptions, type TraceStore } from './traces/read-traces.js';
+export type { Fault, FileReport } from './traces/file-report.js';
+export { listTraceFiles } from './traces/list-files.js';
+export type { ColumnRole, TraceFileOptions } from './traces/options.js';
 export type { ReadingListener } from './traces/trace-file.js';
 export { formatContestSegments, isContestFile, readContestSegments } from './contest-segments.js';
 export {
+  AVERAGE_COLUMNS,
   type AverageFeature,
   averageFeature,
   type AverageProperties,
   readLines,
 } from './results/average-geojson.js';
 export { redrawNetwork } from './network/redraw-network.js';
-export { changeFeature } from './results/change-geojson.js';
+export { CHANGE_COLUMNS, changeFeature } from './results/change-geojson.js';

@@ -9,6 +9,7 @@ import { type ProfileName, PROFILES } from './profiles.js';
 import { RoadGraph } from './road-graph.js';
 import { packRoadTexts } from './road-texts.js';
 import { findSharedVertices, type SharedVertices } from './shared-vertices.js';
+import { snapEnds } from './snap-ends.js';
 import { compileSpecialTurns } from './special-turns.js';
 import { buildTiles } from './tiles.js';
 
@@ -16,7 +17,11 @@ import { buildTiles } from './tiles.js';
 export class GraphBuilder {
   private readonly collected: CollectedRoads;
 
-  constructor(private readonly profile: ProfileName) {
+  /** @param snapMetres - How far the loose end of a road may be moved to join it to another. */
+  constructor(
+    private readonly profile: ProfileName,
+    private readonly snapMetres = 0,
+  ) {
     this.collected = new CollectedRoads(PROFILES[profile]);
   }
 
@@ -32,6 +37,7 @@ export class GraphBuilder {
     }
     const findJunctions = (): SharedVertices =>
       findSharedVertices(collected.coordinates.view(), collected.osmIds.view());
+    if (this.snapMetres > 0) snapEnds(collected, findJunctions().shared, this.snapMetres);
     const asDrawn = findJunctions();
     const { places, shared } = mendSlipRoads(collected, asDrawn.shared) ? findJunctions() : asDrawn;
     const topology = layOutLinks(collected, cutLinks(collected, shared), places);
@@ -48,9 +54,13 @@ export class GraphBuilder {
 /** Builds a graph from roads that are already in memory. */
 export function buildGraph(
   roads: Iterable<Road>,
-  { profile = 'car', restrictions = [] }: { profile?: ProfileName; restrictions?: TurnRestriction[] } = {},
+  {
+    profile = 'car',
+    restrictions = [],
+    snapMetres,
+  }: { profile?: ProfileName; restrictions?: TurnRestriction[]; snapMetres?: number } = {},
 ): RoadGraph {
-  const builder = new GraphBuilder(profile);
+  const builder = new GraphBuilder(profile, snapMetres);
   for (const road of roads) builder.sink.addRoad(road);
   for (const restriction of restrictions) builder.sink.addRestriction(restriction);
   return builder.build();

@@ -78,6 +78,17 @@ export class CollectedRoads implements NetworkSink {
     this.describe(this.ids[road], this.names[road], rules, EdgeFlag.MENDED);
   }
 
+  /** Puts a vertex where another is, or where a split will be, so that their roads join. */
+  moveVertex(vertex: number, target: number | Split): void {
+    const [coordinates, osmIds] = [this.coordinates.values, this.osmIds.values];
+    const isVertex = typeof target === 'number';
+    coordinates.set(
+      isVertex ? coordinates.slice(2 * target, 2 * target + 2) : [target.lon, target.lat],
+      2 * vertex,
+    );
+    osmIds[vertex] = isVertex ? osmIds[target] : NO_OSM_ID;
+  }
+
   /** Inserts vertices into the roads, in place: working from the back, nothing is overwritten before it has moved. */
   splitSegments(splits: readonly Split[]): void {
     const ascending = splits.toSorted((a, b) => a.start - b.start || a.share - b.share);

@@ -13,6 +13,7 @@ export {
 } from './graph-arrays.js';
 export { firstAtLeast } from './grouping.js';
 export { LinkIndex } from './link-index.js';
+export { connectedPieces, crossings, type MissedJoin, nearMisses } from './network-faults.js';
 export { verifyPreparedFile } from './prepared-file.js';
 export { type Profile, PROFILE_NAMES, type ProfileName, PROFILES } from './profiles.js';
 export { RoadGraph } from './road-graph.js';

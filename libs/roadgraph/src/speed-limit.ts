@@ -15,7 +15,7 @@ const NAMED_LIMITS_KMH = new Map([
 /** Reads a `maxspeed` value; `undefined` if it states no speed, as `signals` does. */
 export function parseSpeedLimitKmh(value: string | undefined): number | undefined {
   if (value === undefined) return undefined;
-  const numeric = /^(?:[A-Z]{2}:(?:zone:?)?)?(\d+(?:\.\d+)?)\s*(mph|knots)?/.exec(value.trim());
+  const numeric = /^(?:[A-Z]{2}:(?:zone:?)?)?(\d+(?:\.\d+)?)\s*(mph|knots)?/i.exec(value.trim());
   if (!numeric) return NAMED_LIMITS_KMH.get(value.slice(value.lastIndexOf(':') + 1));
-  return Number(numeric[1]) * (KMH_PER_UNIT[numeric[2]] ?? 1) || undefined;
+  return Number(numeric[1]) * (KMH_PER_UNIT[numeric[2]?.toLowerCase()] ?? 1) || undefined;
 }

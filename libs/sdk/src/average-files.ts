@@ -1,12 +1,20 @@
 import { type Average, average } from '@roadweave/averaging';
 import { InputError } from '@roadweave/core';
 import {
+  AVERAGE_COLUMNS,
+  type AverageFeature,
   type AverageProperties,
   extensionOf,
   formatContestSegments,
   isContestFile,
+  listTraceFiles,
+  openOutput,
   readContestSegments,
   readTraces,
+  type ResultFormat,
+  resultFormatOf,
+  type TraceFileOptions,
+  writeFeatures,
   writeWhole,
 } from '@roadweave/formats';
 import { median } from '@roadweave/geom';
@@ -21,9 +29,11 @@ import {
 import { protectFiles } from './protect-files.js';
 
 /** Options of {@link averageFiles}. */
-export interface AverageFilesOptions extends AverageOptions {
-  /** A `.geojson`, `.json`, `.txt` or `.svg` file. Default: standard output, in the form that suits the input. */
+export interface AverageFilesOptions extends AverageOptions, TraceFileOptions {
+  /** A file in a format of results, `.txt` or `.svg`. Default: standard output, in the form that suits the input. */
   output?: string;
+  /** Of lines in degrees. Default: by the extension, else GeoJSON. */
+  format?: ResultFormat;
   onWarning?(message: string): void;
 }
 
@@ -40,17 +50,13 @@ export interface AverageSummary {
 }
 
 type AveragedSet = PassSet & { source: string; result: Average };
-type Encoder = (sets: readonly AveragedSet[], options: AverageOptions) => string | Promise<string>;
+type Encoder = (sets: readonly AveragedSet[]) => string | Promise<string>;
 
-const ENCODERS: Readonly<Record<string, Encoder | undefined>> = {
-  '.geojson': asGeoJson,
-  '.json': asGeoJson,
-  '.txt': asContestText,
-  '.svg': asPicture,
-};
+/** The outputs that only averaging has. */
+const ENCODERS: Readonly<Record<string, Encoder | undefined>> = { '.txt': asContestText, '.svg': asPicture };
 
 /**
- * Averages the passes in each file to one line, and writes the lines in the order of the files.
+ * Averages the passes in each file or folder to one line, and writes the lines in the order of the files.
  *
  * @throws InputError if a file is unusable or its passes make no line. Nothing is written then.
  */
@@ -60,12 +66,16 @@ export async function averageFiles(
 ): Promise<AverageSummary[]> {
   checkAverageOptions(options);
   if (files.length === 0) throw new InputError('there are no files to average');
-  protectFiles(files, [options.output]);
-  const chosen = encoderFor(options.output);
+  const { output } = options;
+  protectFiles(listTraceFiles(files), [output]);
+  const extension = extensionOf(output ?? '');
+  const format = resultFormatOf(output, options.format, 'an average', Object.keys(ENCODERS));
   const sets: AveragedSet[] = [];
   for (const file of files) sets.push(await averageFile(file, options));
-  const encode = chosen ?? (sets[0].projection ? asGeoJson : asContestText);
-  await writeWhole(options.output, await encode(sets, options));
+  const isPlanarByDefault = extension === '' && !options.format && !sets[0].projection;
+  const encode = isPlanarByDefault ? asContestText : ENCODERS[extension];
+  if (encode) await writeWhole(output, await encode(sets));
+  else await writeLines(output, format, featuresOf(sets, options));
   return sets.map((set) => ({
     file: set.source,
     passes: set.passes.length,
@@ -75,10 +85,18 @@ export async function averageFiles(
   }));
 }
 
-function encoderFor(output = ''): Encoder | undefined {
-  const extension = extensionOf(output);
-  if (extension === '' || ENCODERS[extension]) return ENCODERS[extension];
-  throw new InputError(`an average can be written as ${Object.keys(ENCODERS).join(', ')}`, { file: output });
+async function writeLines(
+  path: string | undefined,
+  format: ResultFormat,
+  features: AverageFeature[],
+): Promise<void> {
+  const output = await openOutput(path);
+  try {
+    await writeFeatures(output, format, AVERAGE_COLUMNS, features);
+    await output.commit();
+  } finally {
+    await output.discard();
+  }
 }
 
 async function averageFile(file: string, options: AverageFilesOptions): Promise<AveragedSet> {
@@ -101,8 +119,8 @@ async function readPlanar(file: string): Promise<PassSet> {
   return { passes, ids: passes.map((_, index) => String(index + 1)) };
 }
 
-async function readGeographic(file: string, { onWarning }: AverageFilesOptions): Promise<PassSet> {
-  const store = await readTraces([file], { onWarning });
+async function readGeographic(file: string, options: AverageFilesOptions): Promise<PassSet> {
+  const store = await readTraces([file], options);
   try {
     return projectedPasses(store.traces());
   } finally {
@@ -110,8 +128,8 @@ async function readGeographic(file: string, { onWarning }: AverageFilesOptions):
   }
 }
 
-function asGeoJson(sets: readonly AveragedSet[], options: AverageOptions): string {
-  const features = sets.map(({ projection, ...set }) => {
+function featuresOf(sets: readonly AveragedSet[], options: AverageOptions): AverageFeature[] {
+  return sets.map(({ projection, ...set }) => {
     if (projection) return featureOf({ ...set, projection }, set.result, options);
     throw new InputError(
       'its "x y" points are not degrees, so its line can be written as .txt or .svg only',
@@ -120,13 +138,12 @@ function asGeoJson(sets: readonly AveragedSet[], options: AverageOptions): strin
       },
     );
   });
-  return `${JSON.stringify({ type: 'FeatureCollection', features })}\n`;
 }
 
 function asContestText(sets: readonly AveragedSet[]): string {
   const geographic = sets.find((set) => set.projection);
   if (!geographic) return formatContestSegments(sets.map((set) => set.result.line));
-  throw new InputError('its fixes are in degrees, so its line can be written as .geojson or .svg only', {
+  throw new InputError('its fixes are in degrees, so its line cannot be written as .txt; use .geojson', {
     file: geographic.source,
   });
 }

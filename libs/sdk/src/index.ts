@@ -17,7 +17,16 @@ export {
   type TraceMatch,
   type Traversal,
 } from '@roadweave/core';
-export type { AverageFeature, AverageProperties } from '@roadweave/formats';
+export type {
+  AverageFeature,
+  AverageProperties,
+  ColumnRole,
+  Fault,
+  FileReport,
+  NetworkFileOptions,
+  ResultFormat,
+  TraceFileOptions,
+} from '@roadweave/formats';
 export {
   LimitError,
   readTraces,
@@ -27,7 +36,7 @@ export {
   type TraceStore,
 } from '@roadweave/formats';
 export { inDrivingOrder, type MatchOptions } from '@roadweave/matcher';
-export type { ProfileName } from '@roadweave/roadgraph';
+export type { MissedJoin, ProfileName } from '@roadweave/roadgraph';
 export { averageFiles, type AverageFilesOptions, type AverageSummary } from './average-files.js';
 export { type AverageOptions, averageTraces } from './average-traces.js';
 export type { MatchOutputPaths } from './batch/match-outputs.js';
@@ -41,6 +50,9 @@ export { distanceMetres, median } from '@roadweave/geom';
 export { Guide, type GuidedFix, type GuidedRoute, simplifiedForOverview } from './guide/guide.js';
 /** @internal */
 export type { Exit, Itinerary, Place, Segment } from './guide/itinerary.js';
+export { inspectFiles, type InspectOptions } from './inspect-files.js';
+export type { MissedJoins, NetworkInspection } from './inspect-network.js';
+export type { TraceInspection } from './inspect-traces.js';
 export { matchFiles, type MatchFilesOptions } from './match-files.js';
 export { MatchJsonEncoder } from './match-json.js';
 export { networkBounds } from './network-bounds.js';

@@ -1,3 +1,4 @@
+import { listTraceFiles } from '@roadweave/formats';
 import type { MatchOptions } from '@roadweave/matcher';
 import { type MatchOutputPaths, MatchOutputs } from './batch/match-outputs.js';
 import { type BatchOptions, runBatch } from './batch/run-batch.js';
@@ -22,7 +23,7 @@ export interface MatchFilesOptions
 }
 
 /**
- * Matches the traces in CSV and GPX files and writes the results, as `roadweave match` does.
+ * Matches the traces in files and folders and writes the results, as `roadweave match` does.
  *
  * @param network - An open network, or the path of one.
  * @throws InputError if an input is unusable or no trace has a route. No file is replaced then.
@@ -37,7 +38,7 @@ export async function matchFiles(
   protectFiles(
     [
       typeof network === 'string' ? network : network.file,
-      ...traceFiles,
+      ...listTraceFiles(traceFiles),
       options.model && filesIn(options.model).model,
     ],
     [output, points, roads, totals, stops, options.report],
@@ -50,10 +51,16 @@ export async function matchFiles(
     const opened = typeof network === 'string' ? await openNetwork(network, options) : network;
     const wanted = { routes: true, points: !!points, roads: !!roads, totals: !!totals, stops: !!stops };
     const model = options.model === undefined ? undefined : await readModel(options.model, opened);
-    const job = { model, wanted: { ...wanted, ...report?.wanted }, stopMinutes, splitAfterMinutes };
-    const summary = await runBatch(opened, traceFiles, job, options, (result) => {
+    const job = {
+      model,
+      routeFormat: outputs.routeFormat,
+      wanted: { ...wanted, ...report?.wanted },
+      stopMinutes,
+      splitAfterMinutes,
+    };
+    const summary = await runBatch(opened, traceFiles, job, options, (result, { otherColumns }) => {
       report?.add(result);
-      return outputs.write(result);
+      return outputs.write(result, otherColumns);
     });
     await report?.write(opened, summary);
     await outputs.commit();

@@ -1,5 +1,5 @@
 import { FIX_STATUSES, type Trace, type TraceMatch } from '@roadweave/core';
-import { COORDINATE_DECIMALS, isoTime, rounded, RouteGeoJsonEncoder } from '@roadweave/formats';
+import { COORDINATE_DECIMALS, isoTime, rounded, RouteEncoder } from '@roadweave/formats';
 
 type ListName = 'fixes' | 'traversals' | 'stops';
 
@@ -52,7 +52,7 @@ const ROWS: Record<ListName, (trace: Trace, match: TraceMatch) => object[]> = {
 
 /** Writes matches as one FeatureCollection, with the wanted tables as members beside `features`. */
 export class MatchJsonEncoder {
-  private readonly routes = new RouteGeoJsonEncoder();
+  private readonly routes = new RouteEncoder();
   private readonly lists = new Map<ListName, Buffer[]>();
 
   constructor(wanted: Partial<Record<ListName, boolean>>) {

@@ -1,21 +1,30 @@
-import { InputError, type Road, type Trace, type TraceMatch } from '@roadweave/core';
-import { readNetwork, readShared, writeWhole } from '@roadweave/formats';
+import { describeProblem, InputError, type Road, type Trace, type TraceMatch } from '@roadweave/core';
+import { type NetworkFileOptions, readNetwork, readShared, writeWhole } from '@roadweave/formats';
 import { Matcher, type MatchOptions } from '@roadweave/matcher';
 import {
   buildGraph,
+  connectedPieces,
   GraphBuilder,
+  nearMisses,
   PROFILE_NAMES,
   type ProfileName,
   RoadGraph,
   verifyPreparedFile,
 } from '@roadweave/roadgraph';
-import { checkMatchOptions } from './check-options.js';
+import { checkMatchOptions, checkRange } from './check-options.js';
 
 /** Options of {@link openNetwork}. */
-export interface NetworkOptions {
+export interface NetworkOptions extends NetworkFileOptions {
   /** Who travels. Default: the one that a prepared file was made for, else `car`. */
   profile?: ProfileName;
+  /** Joins each loose end of a road to the other ends, or the road, within this distance. Default: none. */
+  snapMetres?: number;
 }
+
+/** A gap below the width of a lane is a slip of the pen, and no dead end. */
+export const NEAR_MISS_METRES = 2;
+/** A network is in pieces if none has this share of its length. */
+const LEAST_MAIN_PIECE_SHARE = 0.8;
 
 export const isPreparedName = (path: string): boolean => /\.rwn$/i.test(path);
 
@@ -29,6 +38,8 @@ export class Network {
     readonly graph: RoadGraph,
     /** The file that it was read from, if any. */
     readonly file?: string,
+    /** @internal How to read that file again. */
+    readonly reading: NetworkFileOptions = {},
   ) {}
 
   get profile(): ProfileName {
@@ -54,16 +65,25 @@ export class Network {
 }
 
 /**
- * Opens a prepared `.rwn` file, or reads OSM PBF, OSM XML or GeoJSON, gzipped or not.
+ * Opens a prepared `.rwn` file, or reads OSM PBF, OSM XML, GeoJSON or a Shapefile, gzipped or not.
  *
  * @throws InputError if the file is unusable, or was prepared for another profile.
  */
-export async function openNetwork(path: string, { profile }: NetworkOptions = {}): Promise<Network> {
-  checkProfile(profile);
+export async function openNetwork(path: string, options: NetworkOptions = {}): Promise<Network> {
+  checkNetworkOptions(options);
+  const { profile, snapMetres, crs, encoding, onWarning } = options;
   if (!isPreparedName(path)) {
-    const builder = new GraphBuilder(profile ?? 'car');
-    await readNetwork(path, builder.sink);
-    return new Network(builder.build(path), path);
+    const builder = new GraphBuilder(profile ?? 'car', snapMetres);
+    await readNetwork(path, builder.sink, options);
+    const graph = builder.build(path);
+    const doubt = onWarning && explainPieces(graph);
+    if (doubt) onWarning(describeProblem(doubt, { file: path }));
+    return new Network(graph, path, { crs, encoding });
+  }
+  if (snapMetres) {
+    throw new InputError('a prepared network cannot be snapped; give --snap to "roadweave prepare"', {
+      file: path,
+    });
   }
   const bytes = readShared(path);
   verifyPreparedFile(bytes, path);
@@ -89,9 +109,20 @@ export async function prepareNetwork(
 }
 
 /** Makes a network of roads that are already in memory. */
-export function networkOf(roads: Iterable<Road>, { profile }: NetworkOptions = {}): Network {
-  checkProfile(profile);
-  return new Network(buildGraph(roads, { profile }));
+export function networkOf(roads: Iterable<Road>, options: NetworkOptions = {}): Network {
+  checkNetworkOptions(options);
+  return new Network(buildGraph(roads, options));
+}
+
+/** Lines that were drawn by hand often miss each other, which breaks every route. OSM's ways share their nodes. */
+function explainPieces(graph: RoadGraph): string | undefined {
+  if (graph.arrays.vertexOsmIds.length > 0) return undefined;
+  const pieces = connectedPieces(graph);
+  const isWhole = pieces[0] >= LEAST_MAIN_PIECE_SHARE * pieces.reduce((sum, metres) => sum + metres, 0);
+  if (isWhole) return undefined;
+  const missCount = [...nearMisses(graph, NEAR_MISS_METRES)].length;
+  if (missCount === 0 || 2 * missCount < pieces.length) return undefined;
+  return `the network falls into ${pieces.length} pieces, because lines nearly touch; --snap ${NEAR_MISS_METRES} joins them`;
 }
 
 function checkPreparedName(path: string): void {
@@ -100,7 +131,8 @@ function checkPreparedName(path: string): void {
   }
 }
 
-function checkProfile(profile: ProfileName | undefined): void {
+function checkNetworkOptions({ profile, snapMetres }: NetworkOptions): void {
+  checkRange('the metres to snap', snapMetres, { least: 0, most: 50 });
   if (profile === undefined || PROFILE_NAMES.includes(profile)) return;
   throw new InputError(`there is no profile "${profile}"; choose from ${PROFILE_NAMES.join(', ')}`);
 }

@@ -1,16 +1,22 @@
 import type { MapChange } from '@roadweave/core';
 import {
+  CHANGE_COLUMNS,
   changeFeature,
   FeatureCollectionWriter,
+  listTraceFiles,
+  openOutput,
   type Output,
   readNetwork,
   redrawNetwork,
+  type ResultFormat,
+  resultFormatOf,
+  writeFeatures,
 } from '@roadweave/formats';
 import { Refiner } from '@roadweave/refine';
 import { WholeRoads } from '@roadweave/roadgraph';
 import type { Feature } from 'geojson';
 import type { ChunkResult } from './batch/chunk-matcher.js';
-import { GEOJSON_EXTENSIONS, openAs } from './batch/match-outputs.js';
+import { openAs } from './batch/match-outputs.js';
 import { type BatchOptions, runBatch } from './batch/run-batch.js';
 import type { MatchSummary } from './batch/summary.js';
 import { isPreparedName, type Network, type NetworkOptions, openNetwork } from './network.js';
@@ -19,8 +25,10 @@ import { Report } from './reports/report.js';
 
 /** Options of {@link refineFiles}. */
 export interface RefineOptions extends BatchOptions, NetworkOptions {
-  /** The proposals, as GeoJSON. Default: standard output. */
+  /** The proposals. Default: standard output. */
   output?: string;
+  /** Of the proposals. Default: by the extension, else GeoJSON. */
+  format?: ResultFormat;
   /** The whole repaired network, as GeoJSON. */
   apply?: string;
   /** A map of the proposals and the traces, as one HTML file. */
@@ -48,10 +56,11 @@ export async function refineFiles(
   options: RefineOptions = {},
 ): Promise<RefineResult> {
   protectFiles(
-    [typeof network === 'string' ? network : network.file, ...traceFiles],
+    [typeof network === 'string' ? network : network.file, ...listTraceFiles(traceFiles)],
     [options.output, options.apply, options.report],
   );
-  const proposals = await openAs(options.output, 'proposals', GEOJSON_EXTENSIONS);
+  const format = resultFormatOf(options.output, options.format, 'proposals');
+  const proposals = await openOutput(options.output);
   let repaired: Output | undefined;
   let report: Report | undefined;
   try {
@@ -59,9 +68,9 @@ export async function refineFiles(
     repaired =
       options.apply === undefined
         ? undefined
-        : await openAs(options.apply, 'a repaired network', GEOJSON_EXTENSIONS);
+        : await openAs(options.apply, 'a repaired network', ['.geojson', '.json']);
     const opened = typeof network === 'string' ? await openNetwork(network, options) : network;
-    const { graph, file } = opened;
+    const { graph, file, reading } = opened;
     const refiner = new Refiner(graph);
     const job = { wanted: { evidence: true, ...report?.wanted } };
     const consume = (result: ChunkResult): void => {
@@ -72,18 +81,25 @@ export async function refineFiles(
     // The file knows more than the graph does: every property, and the roads of other profiles.
     const source = file === undefined || isPreparedName(file) ? new WholeRoads(graph) : file;
     if (typeof source === 'string' && refiner.mayAddRoads) {
-      await readNetwork(source, {
-        addRoad: (road) => refiner.noteMapped(road),
-        addRestriction: () => undefined,
-      });
+      await readNetwork(
+        source,
+        {
+          addRoad: (road) => refiner.noteMapped(road),
+          addRestriction: () => undefined,
+        },
+        reading,
+      );
     }
     const repair = refiner.propose();
 
     const isOsm = graph.arrays.vertexOsmIds.length > 0;
-    await writeFeatures(proposals, (emit) =>
-      repair.changes.forEach((change) => emit(changeFeature(change, isOsm))),
+    await writeFeatures(
+      proposals,
+      format,
+      CHANGE_COLUMNS,
+      repair.changes.map((change) => changeFeature(change, isOsm)),
     );
-    if (repaired) await writeFeatures(repaired, (emit) => redrawNetwork(source, repair, emit));
+    if (repaired) await writeNetwork(repaired, (emit) => redrawNetwork(source, repair, emit, reading));
     await report?.write(opened, summary, repair.changes);
     await report?.commit();
     await repaired?.commit();
@@ -96,7 +112,7 @@ export async function refineFiles(
   }
 }
 
-async function writeFeatures(
+async function writeNetwork(
   output: Output,
   produce: (emit: (feature: Feature) => void) => unknown,
 ): Promise<void> {

@@ -1,24 +1,24 @@
 import { describeProblem } from '@roadweave/core';
 import { type Command, Option } from 'commander';
 import type { AverageFilesOptions, AverageSummary } from 'roadweave';
-import { parseNumber } from '../options.js';
+import { addTraceOptions, formatOption, parseNumber } from '../options.js';
 import { progressBar } from '../progress.js';
 import { counted, grouped } from '../summary-text.js';
 
 const MAX_NAMED_PASSES = 5;
 
 export function addAverageCommand(program: Command): void {
-  program
-    .command('average')
+  addTraceOptions(program.command('average'))
     .description("find a road's line from several passes over it")
     .argument(
       '<traces...>',
-      'one file for each road: GPS traces, or "x y" text with a blank line between passes',
+      'one file or folder for each road: GPS traces, or "x y" text with a blank line between passes',
     )
     .option(
       '-o, --output <file>',
-      '.geojson, .txt for "x y" input, or .svg for a picture (default: standard output)',
+      'the lines; .txt for "x y" input, or .svg for a picture (default: standard output)',
     )
+    .addOption(formatOption())
     .addOption(
       new Option('--method <name>', 'how to average')
         .choices(['robust', 'napoco', 'medoid'])

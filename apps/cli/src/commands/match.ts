@@ -1,7 +1,16 @@
 import { InputError } from '@roadweave/core';
 import { type Command, Option } from 'commander';
 import type { MatchFilesOptions } from 'roadweave';
-import { NETWORK_HELP, parseNumber, profileOption, threadsOption, TRACES_HELP } from '../options.js';
+import {
+  addTraceOptions,
+  formatOption,
+  NETWORK_HELP,
+  parseNumber,
+  profileOption,
+  snapOption,
+  threadsOption,
+  TRACES_HELP,
+} from '../options.js';
 import { progressBar } from '../progress.js';
 import { summaryText } from '../summary-text.js';
 
@@ -11,12 +20,12 @@ interface Options extends MatchFilesOptions {
 }
 
 export function addMatchCommand(program: Command): void {
-  program
-    .command('match')
+  addTraceOptions(program.command('match'))
     .description('find the roads that each trace drove')
     .argument('<network>', NETWORK_HELP)
     .argument('<traces...>', TRACES_HELP)
-    .option('-o, --output <file>', 'the routes, as GeoJSON (default: standard output)')
+    .option('-o, --output <file>', 'the routes (default: standard output)')
+    .addOption(formatOption())
     .option('--points <file>', 'CSV: each fix with its place on the road')
     .option('--roads <file>', 'CSV: each traversal of a road, with times and speed')
     .option('--totals <file>', 'CSV: traversals and median speed of each road and direction')
@@ -25,6 +34,7 @@ export function addMatchCommand(program: Command): void {
     .option('--stop-minutes <minutes>', 'the shortest stay that counts as a stop (default: 2)', parseNumber)
     .option('--split-after <minutes>', 'start a new trip after a stop or silence this long', parseNumber)
     .addOption(profileOption())
+    .addOption(snapOption())
     .addOption(new Option('--method <name>', 'seq2seq with --model, else hmm').choices(['hmm', 'seq2seq']))
     .option('--model <folder>', 'a model that "roadweave train" made for this network')
     .addOption(threadsOption())

@@ -1,18 +1,24 @@
 import type { Command } from 'commander';
 import type { NetworkOptions } from 'roadweave';
-import { NETWORK_HELP, profileOption } from '../options.js';
+import { fileOptions, NETWORK_HELP, profileOption, snapOption } from '../options.js';
+import { printWarning } from '../progress.js';
 import { counted } from '../summary-text.js';
 
 export function addPrepareCommand(program: Command): void {
-  program
+  const command = program
     .command('prepare')
     .description('build a network once, so that later commands open it at once')
     .argument('<network>', NETWORK_HELP)
     .requiredOption('-o, --output <file>', 'the prepared .rwn file')
     .addOption(profileOption())
+    .addOption(snapOption())
     .action(async (path: string, options: NetworkOptions & { output: string }) => {
       const { prepareNetwork } = await import('roadweave');
-      const { roadCount, profile } = await prepareNetwork(path, options.output, options);
+      const { roadCount, profile } = await prepareNetwork(path, options.output, {
+        ...options,
+        onWarning: printWarning,
+      });
       console.error(`Prepared ${counted(roadCount, 'road')} for the ${profile} profile in ${options.output}`);
     });
+  for (const option of fileOptions()) command.addOption(option);
 }

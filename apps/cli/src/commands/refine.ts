@@ -1,19 +1,28 @@
 import type { Command } from 'commander';
 import type { RefineOptions } from 'roadweave';
-import { NETWORK_HELP, profileOption, threadsOption, TRACES_HELP } from '../options.js';
+import {
+  addTraceOptions,
+  formatOption,
+  NETWORK_HELP,
+  profileOption,
+  snapOption,
+  threadsOption,
+  TRACES_HELP,
+} from '../options.js';
 import { progressBar } from '../progress.js';
 import { changesText, summaryText } from '../summary-text.js';
 
 export function addRefineCommand(program: Command): void {
-  program
-    .command('refine')
+  addTraceOptions(program.command('refine'))
     .description('propose changes to a map: misplaced roads, missing roads and wrong one-ways')
     .argument('<network>', NETWORK_HELP)
     .argument('<traces...>', TRACES_HELP)
-    .option('-o, --output <file>', 'the proposals, as GeoJSON (default: standard output)')
+    .option('-o, --output <file>', 'the proposals (default: standard output)')
+    .addOption(formatOption())
     .option('--apply <file>', 'also write the whole repaired network, as GeoJSON')
     .option('--report <file>', 'HTML: a map of the proposals, in one file that works offline')
     .addOption(profileOption())
+    .addOption(snapOption())
     .addOption(threadsOption())
     .action(async (network: string, traces: string[], options: RefineOptions) => {
       const [{ refineFiles }, bar] = await Promise.all([import('roadweave'), progressBar()]);

@@ -133,7 +133,6 @@ it.each([
   ['roads.json', '{"name":"x"}', /not GeoJSON/],
   ['roads.json', 'lon,lat', /not valid JSON/],
   ['roads.json', collection(feature('"id":1')).slice(0, -2), /truncated/],
-  ['roads.json', `${feature('"id":1')}\n${feature('"id":2')}`, /text follows the end/],
   ['roads.json', collection(feature('"id":1', line('[[530000,4550000],[1,2]]'))), /feature 0: .*projected/],
   ['roads.json', collection(feature('"id":1', line('[[35,139],[35,140]]'))), /swapped/],
 ])('refuses %s holding %j, and names the cause', async (name, content, cause) => {

@@ -1,10 +1,10 @@
 import type { MapChange, Road } from '@roadweave/core';
 import type { Feature } from 'geojson';
-import { extensionOf } from '../files/file-name.js';
+import { InputFile } from '../files/input.js';
 import { positionsOf } from '../results/route-geojson.js';
-import { type LineFeature, readLineFeatures } from '../text/geojson-lines.js';
-import { idOf } from './geojson-network.js';
-import { readNetwork } from './read-network.js';
+import type { LineFeature } from '../text/geojson-lines.js';
+import { type NetworkFileOptions, readNetwork } from './read-network.js';
+import { idOf } from './road-tags.js';
 
 /**
  * Gives each road of a network as a feature, with changes made to it, and then the added roads.
@@ -18,6 +18,7 @@ export async function redrawNetwork(
     redraw,
   }: { changes: readonly MapChange[]; redraw: (lonLats: ArrayLike<number>) => Float64Array },
   emit: (feature: Feature) => void,
+  options: NetworkFileOptions = {},
 ): Promise<void> {
   const oneways = new Map(
     changes.flatMap((change) => (change.change === 'direction' ? [[change.road, change.oneway]] : [])),
@@ -29,8 +30,9 @@ export async function redrawNetwork(
     visit({ index: 0, id: undefined, properties: { ...tags, id }, lines: [Float64Array.from(lonLats)] });
 
   if (typeof source !== 'string') for (const road of source) addRoad(road);
-  else if (extensionOf(source).endsWith('json')) await readLineFeatures(source, visit);
-  else await readNetwork(source, { addRoad, addRestriction: () => undefined });
+  else if (await InputFile.use(source, options, async ({ kind }) => kind === 'json')) {
+    await (await import('../text/geojson-lines.js')).readLineFeatures(source, visit, options);
+  } else await readNetwork(source, { addRoad, addRestriction: () => undefined }, options);
 
   for (const change of changes) {
     if (change.change !== 'added') continue;

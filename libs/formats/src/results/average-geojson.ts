@@ -1,6 +1,7 @@
 import { InputError } from '@roadweave/core';
 import { lineLengthMetres } from '@roadweave/geom';
 import type { Feature, LineString } from 'geojson';
+import type { FeatureColumns } from './result-format.js';
 import { positionsOf } from './route-geojson.js';
 import { rounded } from './values.js';
 
@@ -16,6 +17,15 @@ export interface AverageProperties {
   /** Around each vertex, the standard deviation of the passes across the line. Only from the robust method. */
   spreadsMetres?: number[];
 }
+
+export const AVERAGE_COLUMNS = {
+  source: 'text',
+  method: 'text',
+  passes: 'integer',
+  rejected: 'json',
+  lengthMetres: 'number',
+  spreadsMetres: 'json',
+} as const satisfies Record<keyof AverageProperties, FeatureColumns[string]>;
 
 export type AverageFeature = Feature<LineString, AverageProperties>;
 

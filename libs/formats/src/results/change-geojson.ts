@@ -1,8 +1,24 @@
 import type { MapChange } from '@roadweave/core';
 import { lineLengthMetres } from '@roadweave/geom';
 import type { Feature, LineString } from 'geojson';
+import type { FeatureColumns } from './result-format.js';
 import { positionsOf } from './route-geojson.js';
 import { rounded } from './values.js';
+
+export const CHANGE_COLUMNS: FeatureColumns = {
+  road: 'text',
+  change: 'text',
+  name: 'text',
+  traces: 'integer',
+  tracesAsMapped: 'integer',
+  shiftMetres: 'number',
+  spreadMetres: 'number',
+  lengthMetres: 'number',
+  oneway: 'text',
+  follows: 'text',
+  joins: 'text',
+  url: 'text',
+};
 
 /**
  * A proposed change as a feature. Its properties are plain values, which JOSM shows as tags and QGIS as columns.

@@ -3,19 +3,24 @@ import { isoTime } from './values.js';
 
 const [COMMA, LINE_END] = [...',\n'].map((character) => character.charCodeAt(0));
 const FORMULA_START = /^\s*[=+\-@]|^[\t\r]/;
-const PLAIN_NUMBER = /^[-+]?\d+(\.\d+)?$/;
+const PLAIN_NUMBER = /^[-+]?\d+([.,]\d+)?(e[-+]?\d+)?$/i;
 /** Spreadsheets in many countries split at semicolons or tabs too. */
 const NEEDS_QUOTES = /[",;\t\r\n]|^ | $/;
+
+/** A user's text, such that it stays one cell and no spreadsheet runs it as a formula. */
+export function csvCell(text: string): string {
+  const inert = FORMULA_START.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
+  return NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
 
 /** Builds rows of CSV, cell by cell. */
 export class CsvRows {
   private readonly buffer = new TextBuffer();
   private isRowEmpty = true;
 
-  /** Adds a user's text, such that it stays one cell and no spreadsheet runs it as a formula. */
+  /** Adds a user's text. */
   text(text: string): this {
-    const inert = FORMULA_START.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
-    return this.word(NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert);
+    return this.word(csvCell(text));
   }
 
   /** Adds text of our own, which needs no protection. */

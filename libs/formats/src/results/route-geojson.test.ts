@@ -7,7 +7,8 @@ import { refusalOf } from '../testing/read-all.js';
 import { sampleMatch } from '../testing/sample-match.js';
 import { useScratchFolder } from '../testing/scratch-folder.js';
 import { readRoutes } from './read-routes.js';
-import { FeatureCollectionWriter, routeFeatures, RouteGeoJsonEncoder } from './route-geojson.js';
+import { RouteEncoder, routeFeatures } from './route-geojson.js';
+import { FeatureCollectionWriter } from './feature-writer.js';
 
 const { pathOf, save } = useScratchFolder();
 const UNMATCHED = {
@@ -20,7 +21,7 @@ const UNMATCHED = {
 async function writeChunks(name: string, ...chunks: TraceMatch[][]) {
   const output = await openOutput(pathOf(name));
   const writer = new FeatureCollectionWriter(output);
-  const encoder = new RouteGeoJsonEncoder();
+  const encoder = new RouteEncoder();
   for (const chunk of chunks) {
     for (const match of chunk) encoder.add(match);
     await writer.write(encoder.take());

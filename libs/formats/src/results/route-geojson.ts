@@ -1,7 +1,7 @@
 import type { PartFlag, RoutePart, TraceMatch } from '@roadweave/core';
 import type { Feature, LineString } from 'geojson';
-import type { Output } from '../files/output.js';
-import { TextBuffer } from './text-buffer.js';
+import { FeatureEncoder } from './feature-encoder.js';
+import type { FeatureColumns, ResultFormat } from './result-format.js';
 import { COORDINATE_DECIMALS, isoTime, rounded } from './values.js';
 
 /** The properties of a feature in the result of matching. */
@@ -24,8 +24,19 @@ export interface RouteProperties {
 /** One part of a route. An unmatched part has no geometry. */
 export type RouteFeature = Feature<LineString | null, RouteProperties>;
 
-const FEATURE_SEPARATOR = ',\n';
-const [OPEN, COMMA, CLOSE] = [...'[,]'].map((character) => character.charCodeAt(0));
+export const ROUTE_COLUMNS = {
+  trace: 'text',
+  part: 'integer',
+  trip: 'integer',
+  kind: 'text',
+  roads: 'texts',
+  lengthMetres: 'number',
+  start: 'time',
+  end: 'time',
+  confidence: 'number',
+  flags: 'texts',
+  reason: 'text',
+} as const satisfies Record<keyof RouteProperties, FeatureColumns[string]>;
 
 function propertiesOf(trace: string, part: RoutePart): RouteProperties {
   const properties: RouteProperties = {
@@ -61,61 +72,20 @@ export function positionsOf(lonLats: Float64Array): number[][] {
   ]);
 }
 
-/** Writes the features of {@link routeFeatures} as text, without building them. */
-export class RouteGeoJsonEncoder {
-  private readonly buffer = new TextBuffer();
+/** Writes the features of {@link routeFeatures} in a format, without building them. */
+export class RouteEncoder {
+  private readonly features: FeatureEncoder;
 
-  add(match: TraceMatch): void {
-    const { buffer } = this;
-    for (const part of match.parts) {
-      const separator = buffer.length > 0 ? FEATURE_SEPARATOR : '';
-      const properties = JSON.stringify(propertiesOf(match.trace, part));
-      buffer.text(`${separator}{"type":"Feature","properties":${properties},"geometry":`);
-      if (part.kind === 'unmatched') {
-        buffer.text('null}');
-      } else {
-        buffer.text('{"type":"LineString","coordinates":[');
-        this.addPositions(part.lonLats);
-        buffer.text(']}}');
-      }
-    }
+  constructor(format: ResultFormat = 'geojson') {
+    this.features = new FeatureEncoder(format, ROUTE_COLUMNS);
   }
 
-  /** The features added since the last call, separated by commas, in a buffer that can be transferred. */
+  add({ trace, parts }: TraceMatch): void {
+    for (const part of parts) this.features.add(propertiesOf(trace, part), part.lonLats);
+  }
+
+  /** The features added since the last call, in a buffer that can be transferred. */
   take(): Uint8Array {
-    return this.buffer.take();
-  }
-
-  private addPositions(lonLats: Float64Array): void {
-    const { buffer } = this;
-    for (let at = 0; at < lonLats.length; at += 2) {
-      if (at > 0) buffer.character(COMMA);
-      buffer.character(OPEN);
-      buffer.decimal(lonLats[at], COORDINATE_DECIMALS);
-      buffer.character(COMMA);
-      buffer.decimal(lonLats[at + 1], COORDINATE_DECIMALS);
-      buffer.character(CLOSE);
-    }
-  }
-}
-
-const COLLECTION_HEADER = '{"type":"FeatureCollection","features":[\n';
-
-/** Wraps chunks of encoded features in a FeatureCollection. */
-export class FeatureCollectionWriter {
-  private hasFeatures = false;
-
-  constructor(private readonly output: Output) {}
-
-  async write(features: Uint8Array): Promise<void> {
-    if (features.length === 0) return;
-    const lead = this.hasFeatures ? FEATURE_SEPARATOR : COLLECTION_HEADER;
-    this.hasFeatures = true;
-    await Promise.all([this.output.write(lead), this.output.write(features)]);
-  }
-
-  /** Closes the collection. Committing the output is left to its owner. */
-  finish(): Promise<void> {
-    return this.output.write(this.hasFeatures ? '\n]}\n' : `${COLLECTION_HEADER}]}\n`);
+    return this.features.take();
   }
 }

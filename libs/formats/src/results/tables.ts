@@ -1,5 +1,5 @@
 import { FIX_STATUSES, type RoadTotal, type Trace, type TraceMatch } from '@roadweave/core';
-import { CsvRows } from './csv-rows.js';
+import { csvCell, CsvRows } from './csv-rows.js';
 import { COORDINATE_DECIMALS } from './values.js';
 
 /** A CSV table that is written piece by piece. The header and every row end with a line end. */
@@ -40,11 +40,25 @@ export const POINTS_TABLE = table(
         .number(fixes.lats[fix], COORDINATE_DECIMALS)
         .text(fixes.roads[fix] ?? '')
         .number(fixes.offsetsMetres[fix], 1)
-        .number(fixes.distancesMetres[fix], 1)
-        .endRow();
+        .number(fixes.distancesMetres[fix], 1);
+      if (trace.otherColumns) for (const { cells } of trace.otherColumns) rows.text(cells[fix]);
+      rows.endRow();
     }
   },
 );
+
+/** The header of {@link POINTS_TABLE} for traces with other columns. A name that is taken gets `input_` before it. */
+export function pointsHeader(otherColumns: readonly string[]): string {
+  const names = POINTS_TABLE.header.trimEnd().split(',');
+  // Databases and spreadsheets ignore the case of a column's name.
+  const taken = new Set(['', ...names.map((name) => name.toLowerCase())]);
+  for (let name of otherColumns) {
+    while (taken.has(name.toLowerCase())) name = `input_${name}`;
+    taken.add(name.toLowerCase());
+    names.push(csvCell(name));
+  }
+  return `${names.join(',')}\n`;
+}
 
 /** A row for each traversal of a road. */
 export const ROADS_TABLE = table(

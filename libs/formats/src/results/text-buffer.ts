@@ -64,8 +64,8 @@ export class TextBuffer {
     return content;
   }
 
-  toString(): string {
-    return this.bytes.toString('utf8', 0, this.length);
+  toString(startByte = 0, endByte = this.length): string {
+    return this.bytes.toString('utf8', startByte, endByte);
   }
 
   private reserve(byteCount: number): void {

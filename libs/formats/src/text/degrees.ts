@@ -7,6 +7,6 @@ export function isInDegrees(lon: number, lat: number): boolean {
 export function explainPosition(lon: number, lat: number): string {
   if (Number.isNaN(lon + lat)) return 'the longitude or latitude is missing or not a number';
   return isInDegrees(lat, lon)
-    ? `latitude ${lat} is out of range; longitude and latitude look swapped`
-    : `${lon}, ${lat} is not in degrees; projected coordinates must be converted to WGS84 longitude and latitude`;
+    ? `latitude ${lat} is out of range; latitude and longitude look swapped`
+    : `${lon}, ${lat} is not in degrees; for projected coordinates, name their system with --crs`;
 }

@@ -1,10 +1,9 @@
 import { InputError, type InputPlace } from '@roadweave/core';
-import { Tokenizer, TokenParser } from '@streamparser/json';
-import { InputFile } from '../files/input.js';
+import { InputFile, type InputOptions } from '../files/input.js';
+import { type Crs, crsOf } from './crs.js';
 import { explainPosition, isInDegrees } from './degrees.js';
-import { parseDecimal } from './parse-decimal.js';
-
-type JsonObject = Record<string, unknown>;
+import { readJsonItems } from './json-items.js';
+import { crsNameOf, isObject, type JsonObject, membersOf, toNumber } from './json-values.js';
 
 /** A GeoJSON feature, reduced to its lines. */
 export interface LineFeature {
@@ -16,108 +15,103 @@ export interface LineFeature {
   lines: Float64Array[];
 }
 
-/** The members of a file that holds a lone feature or geometry, not a collection. */
-const LONE_MEMBERS = ['type', 'id', 'properties', 'geometry', 'coordinates'];
-
-/** Keeps integers that a double cannot hold as text, because they are ids. */
-class IdKeepingTokenizer extends Tokenizer {
-  protected override parseNumber(text: string): number {
-    const value = Number(text);
-    const isLongInteger = Math.abs(value) > Number.MAX_SAFE_INTEGER && /^-?\d+$/.test(text);
-    return isLongInteger ? (text as unknown as number) : value;
-  }
+export interface LineOptions extends InputOptions {
+  /** Of coordinates in a file that names none: an EPSG code, a PROJ string or a `.prj` file. */
+  crs?: string;
 }
 
-/** Streams the features of a GeoJSON file, which may also be a lone feature or geometry. */
+/** Streams the features of GeoJSON: a collection, a lone feature or geometry, or one on each line. */
 export async function readLineFeatures(
   input: InputFile | string,
   visit: (feature: LineFeature) => void,
+  options: LineOptions = {},
 ): Promise<void> {
-  if (typeof input === 'string') return InputFile.use(input, {}, (opened) => readLineFeatures(opened, visit));
-  const file = input.path;
-  const root: JsonObject = {};
-  let featureCount = 0;
-  const emit = (feature: unknown): void => visit(toLineFeature(feature, featureCount++, file));
-
-  for await (const members of readMembers(input)) {
-    for (const [key, value] of members) {
-      if (typeof key === 'string' && LONE_MEMBERS.includes(key)) root[key] = value;
-      else emit(value);
+  if (typeof input === 'string') {
+    return InputFile.use(input, options, (opened) => readLineFeatures(opened, visit, options));
+  }
+  const features = new LineFeatures(input.path);
+  let declaredCrs: string | undefined;
+  let isGeoJson = false;
+  for await (const items of readJsonItems(input, ['features'])) {
+    for (const { member, value } of items) {
+      const { type, coordinates, features: rest, geometry } = membersOf(value);
+      if (member === 'crs') {
+        declaredCrs = crsNameOf(value);
+      } else if (member === 'features' || type === 'Feature' || geometry || coordinates) {
+        if (features.count === 0) features.crs = await crsOf(input.path, declaredCrs, options.crs);
+        visit(features.next(member === '' && coordinates ? { geometry: value } : value));
+      } else if (!Array.isArray(rest)) {
+        input.fail('this is JSON, but not GeoJSON: expected a FeatureCollection');
+      }
+      isGeoJson = true;
     }
   }
-  if (featureCount > 0 || root.type === 'FeatureCollection') return;
-  if (root.type === 'Feature') emit(root);
-  else if (root.coordinates) emit({ type: 'Feature', geometry: root });
-  else throw new InputError('this is JSON, but not GeoJSON: expected a FeatureCollection', { file });
+  if (!isGeoJson) input.fail('this is not GeoJSON: expected a FeatureCollection');
 }
 
-/** Yields, in batches, each of the `features` under its index and each lone member under its name. */
-async function* readMembers(input: InputFile): AsyncGenerator<[key: unknown, value: unknown][]> {
-  const file = input.path;
-  const paths = ['$.features.*', ...LONE_MEMBERS.map((member) => `$.${member}`)];
-  const tokenizer = new IdKeepingTokenizer();
-  const parser = new TokenParser({ paths, keepStack: false });
-  const members: [unknown, unknown][] = [];
-  let offsetBytes = 0;
-  tokenizer.onToken = (token) => {
-    offsetBytes = token.offset;
-    parser.write(token);
-  };
-  parser.onValue = ({ key, value }) => members.push([key, value]);
-  const fail = (problem: string): never => {
-    throw new InputError(problem, { file, place: `near byte ${offsetBytes}` });
-  };
+/** Checks the features of a file in turn, and brings their lines into degrees. */
+export class LineFeatures {
+  count = 0;
+  private hasLines = false;
 
-  for await (const bytes of input.bytes()) {
-    try {
-      tokenizer.write(bytes);
-    } catch {
-      fail(parser.isEnded ? 'text follows the end of the JSON document' : 'this is not valid JSON in UTF-8');
+  constructor(
+    private readonly file: string,
+    public crs?: Crs,
+  ) {}
+
+  next(feature: unknown): LineFeature {
+    const index = this.count++;
+    const where = { file: this.file, place: `feature ${index}` };
+    if (!isObject(feature) || (feature.type !== 'Feature' && !('geometry' in feature))) {
+      throw new InputError('expected a GeoJSON Feature', where);
     }
-    yield members.splice(0);
+    return {
+      index,
+      id: feature.id,
+      properties: membersOf(feature.properties),
+      lines: linesOf(feature.geometry, where)
+        .map((line) => this.inDegrees(flattened(asList(line, where), where), where))
+        .filter((lonLats) => lonLats.length >= 4),
+    };
   }
-  if (!parser.isEnded) fail('the JSON ends early; the file is truncated');
+
+  private inDegrees(line: Float64Array, where: InputPlace): Float64Array {
+    // A projected system applies only to coordinates that are not degrees, so that one `--crs` suits mixed files.
+    if (!this.hasLines && line.length > 0) {
+      this.hasLines = true;
+      if (this.crs?.isProjected && line.every((value) => Math.abs(value) <= 180)) this.crs = undefined;
+    }
+    for (let at = 0; at < line.length; at += 2) {
+      if (this.crs) line.set(this.crs.toDegrees(line[at], line[at + 1]), at);
+      if (!isInDegrees(line[at], line[at + 1])) {
+        throw new InputError(explainPosition(line[at], line[at + 1]), where);
+      }
+    }
+    return line;
+  }
 }
 
-function toLineFeature(feature: unknown, index: number, file: string): LineFeature {
-  const where = { file, place: `feature ${index}` };
-  if (!isObject(feature) || (feature.type !== 'Feature' && !('geometry' in feature))) {
-    throw new InputError('expected a GeoJSON Feature', where);
-  }
-  const { type, coordinates } = isObject(feature.geometry) ? feature.geometry : ({} as JsonObject);
-  const lines = type === 'LineString' ? [coordinates] : type === 'MultiLineString' ? coordinates : [];
-  return {
-    index,
-    id: feature.id,
-    properties: isObject(feature.properties) ? feature.properties : {},
-    lines: asList(lines, where)
-      .map((line) => toLonLats(asList(line, where), where))
-      .filter((lonLats) => lonLats.length >= 4),
-  };
+function linesOf(geometry: unknown, where: InputPlace): unknown[] {
+  const { type, coordinates, geometries } = membersOf(geometry);
+  const kind = typeof type === 'string' ? type.trim().toLowerCase() : '';
+  if (kind === 'linestring') return [coordinates];
+  if (kind === 'multilinestring') return asList(coordinates, where);
+  if (Array.isArray(geometries)) return geometries.flatMap((part) => linesOf(part, where));
+  if (!geometry || /^(multi)?(point|polygon)$/.test(kind)) return [];
+  throw new InputError('the geometry has no type that GeoJSON knows', where);
 }
 
-function toLonLats(positions: unknown[], where: InputPlace): Float64Array {
-  const lonLats = new Float64Array(2 * positions.length);
+function flattened(positions: unknown[], where: InputPlace): Float64Array {
+  const line = new Float64Array(2 * positions.length);
   for (let vertex = 0; vertex < positions.length; vertex++) {
     const position = asList(positions[vertex], where);
-    const lon = toNumber(position[0]);
-    const lat = toNumber(position[1]);
-    if (!isInDegrees(lon, lat)) throw new InputError(explainPosition(lon, lat), where);
-    lonLats[2 * vertex] = lon;
-    lonLats[2 * vertex + 1] = lat;
+    line[2 * vertex] = toNumber(position[0]);
+    line[2 * vertex + 1] = toNumber(position[1]);
   }
-  return lonLats;
-}
-
-function toNumber(value: unknown): number {
-  return typeof value === 'number' ? value : typeof value === 'string' ? parseDecimal(value) : NaN;
+  return line;
 }
 
 function asList(coordinates: unknown, where: InputPlace): unknown[] {
   if (Array.isArray(coordinates)) return coordinates;
   throw new InputError('the coordinates of a line must be a list of [longitude, latitude] pairs', where);
-}
-
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,6 +1,7 @@
 import type { Trace } from '@roadweave/core';
 import { FixRecords, RECORD_BYTES } from './fix-records.js';
 import type { Fix } from './fix.js';
+import type { OtherColumns } from './other-columns.js';
 import { SpillFile } from './spill-file.js';
 
 /** How many records go to or come from the disk at a time. */
@@ -17,11 +18,15 @@ export class TracePiece {
   firstBuffered = -1;
   lastBuffered = -1;
 
-  /** @param vehicle - Where the id is a trip's, which other vehicles may use too; else empty. */
+  /**
+   * @param vehicle - Where the id is a trip's, which other vehicles may use too; else empty.
+   * @param fixesBeforeFile - How many fixes the earlier files have.
+   */
   constructor(
     readonly file: string,
     public id: string,
     readonly vehicle: string,
+    readonly fixesBeforeFile: number,
   ) {}
 }
 
@@ -39,7 +44,10 @@ export class FixStore {
   private spillFile?: SpillFile;
   private isClosed = false;
 
-  constructor(maxBufferedFixes: number) {
+  constructor(
+    maxBufferedFixes: number,
+    readonly otherColumns?: OtherColumns,
+  ) {
     // The system commits these pages only as they are written, so a small input stays small.
     this.buffer = new FixRecords(maxBufferedFixes);
     this.nextInChain = new Int32Array(maxBufferedFixes);
@@ -49,6 +57,7 @@ export class FixStore {
     if (this.fixCount - this.spilledCount === this.buffer.capacity) this.spill();
     const record = this.fixCount++ - this.spilledCount;
     this.buffer.write(record, fix, row);
+    this.otherColumns?.add(fix.others);
     this.nextInChain[record] = -1;
     if (piece.lastBuffered < 0) {
       piece.firstBuffered = record;
@@ -82,11 +91,19 @@ export class FixStore {
         this.buffer.unpack(record, trace, at++);
       }
     }
-    return trace;
+    if (!this.otherColumns?.names.length) return trace;
+    const fixNumbers = Float64Array.from(trace.rows);
+    at = 0;
+    for (const { fixCount, fixesBeforeFile } of pieces) {
+      for (const end = at + fixCount; at < end; at++) fixNumbers[at] += fixesBeforeFile - 1;
+    }
+    return { ...trace, otherColumns: this.otherColumns.columnsOf(fixNumbers) };
   }
 
   close(): void {
-    if (!this.isClosed) this.spillFile?.close();
+    if (this.isClosed) return;
+    this.spillFile?.close();
+    this.otherColumns?.close();
     this.isClosed = true;
   }
 

@@ -7,4 +7,6 @@ export class Fix {
   accuracy = NaN;
   heading = NaN;
   speed = NaN;
+  /** The rest of its row, as `OtherColumns` packs it. */
+  others = '';
 }

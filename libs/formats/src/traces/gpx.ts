@@ -1,14 +1,13 @@
-import { baseName } from '../files/file-name.js';
 import { detached } from '../files/input.js';
-import { parseDateTime } from '../text/parse-date-time.js';
 import { parseDecimal } from '../text/parse-decimal.js';
 import { readXml, type XmlAttributes, type XmlVisitor } from '../text/xml.js';
 import type { TracePiece } from './fix-store.js';
 import { Fix } from './fix.js';
+import { tellApart } from './tell-apart.js';
 import type { TraceFile } from './trace-file.js';
 
 /** GPX 1.0's own elements, and what the extensions of watches and phone apps call them. */
-const MEASURE_BY_ELEMENT = new Map<string, keyof Fix>([
+const MEASURE_BY_ELEMENT = new Map<string, 'accuracy' | 'heading' | 'speed'>([
   ['hdop', 'accuracy'],
   ['hacc', 'accuracy'],
   ['accuracy', 'accuracy'],
@@ -22,7 +21,7 @@ const MEASURE_BY_ELEMENT = new Map<string, keyof Fix>([
 
 class Point extends Fix {
   line = 0;
-  unreadTime = '';
+  timeText = '';
 }
 
 /** A track, a route, or all the waypoints. */
@@ -67,9 +66,8 @@ class GpxVisitor implements XmlVisitor {
       if (name === 'trkpt') this.add(sequence, point);
       else sequence.waitingPoints.push(point);
       this.point = undefined;
-    } else if (name === 'time' && Number.isNaN(point.time)) {
-      point.time = parseDateTime(text);
-      point.unreadTime = Number.isNaN(point.time) ? text : '';
+    } else if (name === 'time') {
+      point.timeText ||= text;
     } else {
       const measure = MEASURE_BY_ELEMENT.get(name.toLowerCase());
       if (measure && Number.isNaN(point[measure])) point[measure] = parseDecimal(text);
@@ -81,19 +79,25 @@ class GpxVisitor implements XmlVisitor {
       [this.tracks, this.routes, [this.waypoints]]
         .map((kind) => kind.filter(({ piece, waitingPoints }) => piece || waitingPoints.length > 0))
         .find((kind) => kind.length > 0) ?? [];
-    const uses = new Map<string, number>();
-    for (const { name } of sequences) uses.set(name, (uses.get(name) ?? 0) + 1);
-    sequences.forEach((sequence, index) => {
-      for (const point of sequence.waitingPoints) this.add(sequence, point);
-      if (!sequence.piece || sequences.length === 1) return;
-      const { name } = sequence;
-      sequence.piece.id += `/${name && uses.get(name) === 1 ? name : `${name} ${index + 1}`.trim()}`;
-    });
+    const counted = new Set(sequences);
+    for (const sequence of [...this.routes, this.waypoints]) {
+      for (const point of sequence.waitingPoints) {
+        if (counted.has(sequence)) this.add(sequence, point);
+        else {
+          this.file.leaveOut(
+            sequence === this.waypoints ? 'a waypoint' : 'a point of a planned route',
+            point.line,
+            true,
+          );
+        }
+      }
+    }
+    tellApart(sequences);
   }
 
   private add(sequence: Sequence, point: Point): void {
-    sequence.piece ??= this.file.startTrace(baseName(this.file.path));
-    if (point.unreadTime) this.file.noteUnreadTime(point.unreadTime, point.line);
+    sequence.piece ??= this.file.startTrace();
+    point.time = this.file.readTime(point.timeText, point.line);
     this.file.add(sequence.piece, point, point.line);
   }
 }

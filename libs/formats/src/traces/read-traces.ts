@@ -1,31 +1,47 @@
 import type { Trace } from '@roadweave/core';
-import { type FileKind, wrongKind } from '../files/file-kind.js';
+import { type FileKind, wrongKind, WrongKindError } from '../files/file-kind.js';
 import { InputFile } from '../files/input.js';
 import { ByteAllowance } from '../files/limit-error.js';
+import type { FileReport } from './file-report.js';
 import { FixStore, type TracePiece } from './fix-store.js';
 import { joinPieces } from './join-pieces.js';
+import { listTraceFiles } from './list-files.js';
+import { checkTraceFileOptions, type TraceFileOptions } from './options.js';
+import { OtherColumns } from './other-columns.js';
 import { type ReadingListener, TraceFile } from './trace-file.js';
 
-/** Loads a reader, so that a run pays only for the parser that it uses. */
-type TraceFormat = () => Promise<(file: TraceFile) => Promise<void>>;
+/** Each loads a reader, so that a run pays only for the parser that it uses. */
+const READERS: Partial<Record<FileKind, () => Promise<(file: TraceFile) => Promise<void>>>> = {
+  csv: async () => (await import('../tables/csv-table.js')).readCsvTraces,
+  json: async () => (await import('../tables/json-table.js')).readJsonTraces,
+  parquet: async () => (await import('../tables/parquet-table.js')).readParquetTraces,
+  gpx: async () => (await import('./gpx.js')).readGpxTraces,
+  tcx: async () => (await import('./tcx.js')).readTcxTraces,
+  kml: async () => (await import('./kml.js')).readKmlTraces,
+  fit: async () => (await import('./fit.js')).readFitTraces,
+  nmea: async () => (await import('./nmea.js')).readNmeaTraces,
+};
 
-const CSV: TraceFormat = async () => (await import('./csv.js')).readCsvTraces;
-const GPX: TraceFormat = async () => (await import('./gpx.js')).readGpxTraces;
-const FORMATS: Partial<Record<FileKind, TraceFormat>> = { csv: CSV, gpx: GPX };
-
-export interface ReadTracesOptions extends ReadingListener {
+export interface ReadTracesOptions extends TraceFileOptions, ReadingListener {
   /** How many fixes stay in memory, at 44 bytes each, before they go to a temporary file. Default: 2 million. */
   maxBufferedFixes?: number;
   /** The most bytes in all files together, after decompression. More is a `LimitError`. Default: any number. */
   maxBytes?: number;
   /** The most fixes in all files together. More is a `LimitError`. Default: any number. */
   maxFixes?: number;
+  /** Gives each trace the `otherColumns` of its tables. */
+  keepOtherColumns?: boolean;
+  /** A file that is not read if it lies in one of the folders, such as the network. */
+  except?: string;
 }
 
 /** The traces of one or more files, read and checked in full. */
 export interface TraceStore {
   readonly traceCount: number;
   readonly fixCount: number;
+  readonly files: readonly FileReport[];
+  /** The names of every trace's `otherColumns`. */
+  readonly otherColumns: readonly string[];
   /** The traces in order of first appearance, each with its fixes in recorded order. */
   traces(): Iterable<Trace>;
   /** Frees the temporary file, if there is one. */
@@ -33,40 +49,67 @@ export interface TraceStore {
 }
 
 /**
- * Reads CSV and GPX files, gzipped or not, whose traces may be interleaved and larger than memory.
+ * Reads trace files of any format, gzipped or not, whose traces may be interleaved and larger than memory.
  *
+ * @param paths - Files, folders, or `-` for standard input.
  * @throws InputError if any of the files is unusable.
  */
-export async function readTraces(paths: string[], options: ReadTracesOptions = {}): Promise<TraceStore> {
-  const { maxBufferedFixes = 2_000_000, maxFixes = Infinity } = options;
+export async function readTraces(
+  paths: readonly string[],
+  options: ReadTracesOptions = {},
+): Promise<TraceStore> {
+  const { maxBufferedFixes = 2_000_000, encoding } = options;
   if (!Number.isInteger(maxBufferedFixes) || maxBufferedFixes < 1) {
     throw new RangeError(`maxBufferedFixes must be a whole number from 1, but is ${maxBufferedFixes}.`);
   }
+  checkTraceFileOptions(options);
+  // A mistyped last name should not cost the time of reading all the others.
+  const listed = listTraceFiles(paths, options.except);
+  const named = new Set(paths);
   const allowance = new ByteAllowance(options.maxBytes);
-  const store = new FixStore(maxBufferedFixes);
-  const piecesByFile: TracePiece[][] = [];
+  const store = new FixStore(maxBufferedFixes, options.keepOtherColumns ? new OtherColumns() : undefined);
+  const read: { report: FileReport; pieces: TracePiece[] }[] = [];
   try {
-    for (const path of paths) {
-      await InputFile.use(path, { allowance }, async (input) => {
-        const read = await FORMATS[input.kind]?.();
-        if (!read) throw wrongKind('GPS traces', input);
-        const file = new TraceFile(input, store, options, maxFixes);
-        await read(file);
-        file.finish();
-        piecesByFile.push(file.pieces);
-      });
+    for (const path of listed) {
+      try {
+        read.push(
+          await InputFile.use(path, { allowance, encoding }, (input) => readFile(input, store, options)),
+        );
+      } catch (error) {
+        // A folder may hold notes and empty logs as well.
+        const isLastChance = read.length === 0 && path === listed.at(-1);
+        if (!(error instanceof WrongKindError) || named.has(path) || isLastChance) throw error;
+        options.onWarning?.(`skipped ${error.message}`);
+      }
     }
   } catch (error) {
     store.close();
     throw error;
   }
-  const piecesById = joinPieces(piecesByFile.flat());
+  const piecesById = joinPieces(read.flatMap(({ pieces }) => pieces));
   return {
     traceCount: piecesById.size,
     fixCount: store.fixCount,
+    files: read.map(({ report }) => report),
+    otherColumns: store.otherColumns?.names ?? [],
     *traces() {
       for (const [id, pieces] of piecesById) yield store.trace(id, pieces);
     },
     close: () => store.close(),
   };
+}
+
+async function readFile(
+  input: InputFile,
+  store: FixStore,
+  options: ReadTracesOptions,
+): Promise<{ report: FileReport; pieces: TracePiece[] }> {
+  const read = await READERS[input.kind]?.();
+  if (!read) throw wrongKind('GPS traces', input);
+  const { timezone } = options;
+  const localToUtc =
+    timezone === undefined ? undefined : (await import('../text/time-zone.js')).localToUtcIn(timezone);
+  const file = new TraceFile(input, store, options, localToUtc);
+  await read(file);
+  return { report: file.finish(), pieces: file.pieces };
 }

@@ -1,10 +1,15 @@
-import { describeProblem, InputError } from '@roadweave/core';
+import { describeProblem } from '@roadweave/core';
+import { WrongKindError } from '../files/file-kind.js';
 import type { InputFile } from '../files/input.js';
 import { LimitError } from '../files/limit-error.js';
+import type { Crs } from '../text/crs.js';
 import { explainPosition, isInDegrees } from '../text/degrees.js';
 import { excerpt } from '../text/excerpt.js';
+import { type LocalToUtc, parseDateTime } from '../text/parse-date-time.js';
+import { type FileReport, Tally } from './file-report.js';
 import { type FixStore, TracePiece } from './fix-store.js';
 import type { Fix } from './fix.js';
+import type { TraceFileOptions } from './options.js';
 
 /** What a caller can learn while traces are read. */
 export interface ReadingListener {
@@ -15,104 +20,165 @@ export interface ReadingListener {
 }
 
 const FIXES_PER_PROGRESS_REPORT = 50_000;
-
-/** Counts the fixes that have one kind of fault, and remembers the first. */
-class Tally {
-  count = 0;
-  place = '';
-  cause = '';
-
-  add(line: number, explain: () => string): void {
-    if (this.count++ > 0) return;
-    this.place = `line ${line}`;
-    this.cause = explain();
-  }
-}
+/** How programs write that a value is missing. */
+export const NO_VALUE = /^\s*(na|n\/a|#n\/a|nan|nat|null|none|\\N|-|$)\s*$/i;
 
 /** Receives the fixes of one file from its reader, and applies the rules that all formats share. */
 export class TraceFile {
   /** In order of first appearance. */
   readonly pieces: TracePiece[] = [];
+  readonly report: FileReport;
+  /** What the numbers of places count. */
+  placeUnit = 'line';
+  /** Only where positions need converting. */
+  crs?: Crs;
   private fixCount = 0;
-  private readonly badPositions = new Tally();
-  private readonly positionsOutOfRange = new Tally();
-  private readonly badTimes = new Tally();
+  private readonly maxFixes: number;
+  private readonly swapsAxes: boolean;
+  private readonly badPositions = new Tally('no position');
+  private readonly positionsOutOfRange = new Tally('no position');
+  private readonly badTimes = new Tally('no time');
+  private readonly leftOut = new Map<string, { tally: Tally; isExpected: boolean }>();
 
   constructor(
     readonly input: InputFile,
-    private readonly store: FixStore,
-    private readonly listener: ReadingListener,
-    private readonly maxFixes: number,
-  ) {}
-
-  get path(): string {
-    return this.input.path;
+    readonly store: FixStore,
+    readonly options: TraceFileOptions & ReadingListener & { maxFixes?: number },
+    readonly localToUtc?: LocalToUtc,
+  ) {
+    this.report = { file: input.path, format: input.kind, fixes: 0, columns: {}, choices: {}, faults: [] };
+    this.maxFixes = options.maxFixes ?? Infinity;
+    this.swapsAxes = options.swapAxes ?? false;
   }
 
   /** Starts a trace, which must then get a fix. */
-  startTrace(id: string, vehicle = ''): TracePiece {
-    const piece = new TracePiece(this.path, id, vehicle);
+  startTrace(id = this.input.name, vehicle = ''): TracePiece {
+    const piece = new TracePiece(this.input.path, id, vehicle, this.store.fixCount - this.fixCount);
     this.pieces.push(piece);
     return piece;
   }
 
   /** @param fault - Why the fix's position cannot be trusted, whatever its value. */
-  add(piece: TracePiece, fix: Fix, line: number, fault?: string): void {
-    if (this.store.fixCount >= this.maxFixes) {
-      throw new LimitError('maxFixes', this.maxFixes, { file: this.path });
-    }
+  add(piece: TracePiece, fix: Fix, place: number, fault?: string): void {
+    this.expectFixes(1);
+    if (this.swapsAxes || this.crs) this.convert(fix);
     if (fault || !isInDegrees(fix.lon, fix.lat) || (fix.lon === 0 && fix.lat === 0)) {
-      this.dropPosition(fix, line, fault);
+      this.dropPosition(fix, place, fault);
     }
     // Devices write a negative value for "unknown", and no receiver is perfectly accurate.
     if (fix.accuracy <= 0) fix.accuracy = NaN;
     if (fix.speed < 0) fix.speed = NaN;
     if (fix.heading < 0 || fix.heading > 360) fix.heading = NaN;
     this.store.add(piece, fix, ++this.fixCount);
-    if (this.store.fixCount % FIXES_PER_PROGRESS_REPORT === 0) {
-      this.listener.onProgress?.(this.store.fixCount);
+    if (this.store.fixCount % FIXES_PER_PROGRESS_REPORT === 0) this.options.onProgress?.(this.store.fixCount);
+  }
+
+  /** Refuses the file if this many more fixes would be too many. */
+  expectFixes(count: number): void {
+    if (this.store.fixCount + count > this.maxFixes) {
+      throw new LimitError('maxFixes', this.maxFixes, { file: this.input.path });
     }
+  }
+
+  /** Reads a date with its time of day; `NaN`, and noted, if it is none. */
+  readTime(text: string, place: number): number {
+    const seconds = parseDateTime(text, this.options.dateOrder, this.localToUtc);
+    if (Number.isNaN(seconds)) this.noteUnreadTime(text, place);
+    return seconds;
   }
 
   /** Notes the text that gave a fix no time. An empty one is no fault. */
-  noteUnreadTime(text: string, line: number): void {
-    if (/^\s*(|na|n\/a|nan|nat|null|none|-)\s*$/i.test(text)) return;
-    this.badTimes.add(line, () => `cannot read the time ${excerpt(text)}`);
+  noteUnreadTime(text: string, place: number): void {
+    if (!NO_VALUE.test(text)) {
+      this.badTimes.add(() => [this.placeOf(place), `cannot read the time ${excerpt(text)}`]);
+    }
+  }
+
+  /**
+   * Notes something that is not a fix.
+   *
+   * @param isExpected - Whether sound files have such things, so that no warning is due.
+   */
+  leaveOut(what: string, place: number, isExpected = false): void {
+    const { tally } = this.leftOut.get(what) ?? { tally: new Tally('left out') };
+    if (tally.count === 0) this.leftOut.set(what, { tally, isExpected });
+    tally.add(() => [this.placeOf(place), what]);
+  }
+
+  placeOf(place: number): string {
+    return `${this.placeUnit} ${place}`;
   }
 
   warn(problem: string, place?: string): void {
-    this.listener.onWarning?.(describeProblem(problem, { file: this.path, place }));
+    this.options.onWarning?.(describeProblem(problem, { file: this.input.path, place }));
   }
 
   /** Refuses a file that is unusable as a whole, and warns of the faults of any other. */
-  finish(): void {
-    const { fixCount, badPositions, positionsOutOfRange, badTimes } = this;
-    if (fixCount === 0) throw new InputError('the file holds no fixes', { file: this.path });
+  finish(): FileReport {
+    const { fixCount, badPositions, positionsOutOfRange, badTimes, report } = this;
+    const leftOut = [...this.leftOut.values()];
+    if (fixCount === 0) {
+      const only = leftOut.length > 0 ? `; left out: ${[...this.leftOut.keys()].join(', ')}` : '';
+      throw new WrongKindError(`the file holds no fixes${only}`, { file: report.file });
+    }
     // Where most positions are out of range, the rest lie within it by chance.
-    if (positionsOutOfRange.count > fixCount - badPositions.count) this.refuse(positionsOutOfRange);
+    if (positionsOutOfRange.count > fixCount - badPositions.count) {
+      this.refuse(
+        positionsOutOfRange,
+        positionsOutOfRange.cause.endsWith('swapped') ? '; --swap-axes exchanges them' : '',
+      );
+    }
     if (badPositions.count === fixCount) this.refuse(badPositions, '; no fix has a usable position');
     if (badTimes.count > 0 && this.pieces.every((piece) => piece.earliestTime === Infinity)) {
-      this.refuse(badTimes, '; write date and time as in 2024-01-31T08:15:00Z, or as Unix seconds');
+      const otherColumn = report.columns.time
+        ? ', or choose another column or none with --columns time='
+        : '';
+      this.refuse(
+        badTimes,
+        `; write date and time as in 2024-01-31T08:15:00Z or as Unix seconds${otherColumn}`,
+      );
     }
     this.summarise(badPositions, 'usable position');
     this.summarise(badTimes, 'readable time');
-    this.listener.onProgress?.(this.store.fixCount);
+    for (const { tally, isExpected } of leftOut) {
+      if (!isExpected) {
+        this.warn(
+          `left out ${tally.cause}${tally.count > 1 ? ` (${tally.count} in all)` : ''}`,
+          tally.places[0],
+        );
+      }
+    }
+    this.options.onProgress?.(this.store.fixCount);
+    const faults = [badPositions, badTimes, ...leftOut.map(({ tally }) => tally)].filter(
+      ({ count }) => count > 0,
+    );
+    return { ...report, fixes: fixCount, faults };
   }
 
-  private dropPosition(fix: Fix, line: number, fault?: string): void {
+  private convert(fix: Fix): void {
+    if (this.swapsAxes) [fix.lon, fix.lat] = [fix.lat, fix.lon];
+    if (this.crs && (fix.lon !== 0 || fix.lat !== 0)) {
+      [fix.lon, fix.lat] = this.crs.toDegrees(fix.lon, fix.lat);
+    }
+  }
+
+  private dropPosition(fix: Fix, place: number, fault?: string): void {
     const { lon, lat } = fix;
     const isAtOrigin = lon === 0 && lat === 0;
-    const explain = (): string => fault ?? (isAtOrigin ? 'the position is 0, 0' : explainPosition(lon, lat));
-    this.badPositions.add(line, explain);
-    if (!fault && !isAtOrigin && !Number.isNaN(lon + lat)) this.positionsOutOfRange.add(line, explain);
+    const describe = (): [string, string] => [
+      this.placeOf(place),
+      fault ?? (isAtOrigin ? 'the position is 0, 0' : explainPosition(lon, lat)),
+    ];
+    this.badPositions.add(describe);
+    if (!fault && !isAtOrigin && !Number.isNaN(lon + lat)) this.positionsOutOfRange.add(describe);
     fix.lon = fix.lat = NaN;
   }
 
-  private refuse({ cause, place }: Tally, advice = ''): never {
-    throw new InputError(cause + advice, { file: this.path, place });
+  private refuse({ cause, places }: Tally, advice: string): never {
+    return this.input.fail(cause + advice, places[0]);
   }
 
-  private summarise({ cause, place, count }: Tally, lacking: string): void {
-    if (count > 0) this.warn(`${cause} (no ${lacking} in ${count} of ${this.fixCount} fixes)`, place);
+  private summarise({ cause, places, count }: Tally, lacking: string): void {
+    if (count > 0) this.warn(`${cause} (no ${lacking} in ${count} of ${this.fixCount} fixes)`, places[0]);
   }
 }

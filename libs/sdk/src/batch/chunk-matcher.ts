@@ -1,5 +1,5 @@
 import type { Trace, TraceMatch } from '@roadweave/core';
-import { POINTS_TABLE, ROADS_TABLE, RouteGeoJsonEncoder, STOPS_TABLE } from '@roadweave/formats';
+import { POINTS_TABLE, type ResultFormat, ROADS_TABLE, RouteEncoder, STOPS_TABLE } from '@roadweave/formats';
 import { failedMatch, Matcher, type MatchOptions } from '@roadweave/matcher';
 import { type Evidence, evidenceOf } from '@roadweave/refine';
 import { RoadGraph } from '@roadweave/roadgraph';
@@ -12,6 +12,7 @@ export interface Job extends Pick<MatchOptions, 'stopMinutes' | 'splitAfterMinut
   graphBytes: SharedArrayBuffer;
   /** Chooses the routes, if given. */
   model?: SavedModel;
+  routeFormat?: ResultFormat;
   wanted: Partial<
     Record<'routes' | 'points' | 'roads' | 'stops' | 'totals' | 'evidence' | 'matches', boolean>
   >;
@@ -36,7 +37,7 @@ export class ChunkMatcher {
   private readonly graph: RoadGraph;
   private readonly matcher: Matcher;
   private readonly options: MatchOptions;
-  private readonly encoder = new RouteGeoJsonEncoder();
+  private readonly encoder: RouteEncoder;
 
   /** Loads the job's model, if it has one, and only then TensorFlow.js. */
   static async start(job: Job): Promise<ChunkMatcher> {
@@ -51,6 +52,7 @@ export class ChunkMatcher {
   ) {
     const { graphBytes, wanted, stopMinutes, splitAfterMinutes } = job;
     this.graph = new RoadGraph(graphBytes);
+    this.encoder = new RouteEncoder(job.routeFormat);
     this.matcher = model ?? new Matcher(this.graph);
     const traversals = wanted.roads || wanted.totals;
     this.options = {

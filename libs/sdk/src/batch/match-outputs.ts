@@ -1,22 +1,29 @@
 import { InputError } from '@roadweave/core';
 import {
   extensionOf,
-  FeatureCollectionWriter,
+  type FeatureWriter,
+  openFeatureWriter,
   openOutput,
   type Output,
-  POINTS_TABLE,
+  pointsHeader,
+  type ResultFormat,
+  resultFormatOf,
   ROADS_TABLE,
+  ROUTE_COLUMNS,
   STOPS_TABLE,
   TOTALS_TABLE,
 } from '@roadweave/formats';
 import type { ChunkResult } from './chunk-matcher.js';
 import { addTallies, type RoadTallies, totalsOf } from './road-totals.js';
+import { hasRoute } from './summary.js';
 
 /** Where the results of {@link matchFiles} go. Any of the names may end in `.gz`. */
 export interface MatchOutputPaths {
-  /** The routes, as GeoJSON. Default: standard output. */
+  /** The routes. Default: standard output. */
   output?: string;
-  /** A CSV row for each input fix. */
+  /** Of the routes. Default: by the extension, else GeoJSON. */
+  format?: ResultFormat;
+  /** A CSV row for each input fix, with the input's other columns. */
   points?: string;
   /** A CSV row for each traversal of a road. */
   roads?: string;
@@ -26,29 +33,32 @@ export interface MatchOutputPaths {
   stops?: string;
 }
 
-export const GEOJSON_EXTENSIONS = ['.geojson', '.json'];
-const TABLES = { points: POINTS_TABLE, roads: ROADS_TABLE, stops: STOPS_TABLE, totals: TOTALS_TABLE };
-type TableName = keyof typeof TABLES;
+const TABLE_NAMES = ['points', 'roads', 'stops', 'totals'] as const;
+type TableName = (typeof TABLE_NAMES)[number];
 const TOTALS_PER_WRITE = 10_000;
 
 /** The open files of a batch. None replaces an existing file before all are written. */
 export class MatchOutputs {
   private readonly tables = new Map<TableName, Output>();
   private readonly tallies: RoadTallies = new Map();
-  private readonly collection: FeatureCollectionWriter;
+  /** Routes wait here until one has matched, so that a batch that fails leaves nothing on standard output. */
+  private readonly heldRoutes: Uint8Array[] = [];
+  private hasRoute = false;
+  private hasHeaders = false;
 
-  private constructor(private readonly routes: Output) {
-    this.collection = new FeatureCollectionWriter(routes);
-  }
+  private constructor(
+    readonly routeFormat: ResultFormat,
+    private readonly routes: Output,
+    private readonly writer: FeatureWriter,
+  ) {}
 
   static async open(paths: MatchOutputPaths): Promise<MatchOutputs> {
-    const outputs = new MatchOutputs(await openAs(paths.output, 'routes', GEOJSON_EXTENSIONS));
+    const format = resultFormatOf(paths.output, paths.format, 'routes');
+    const routes = await openOutput(paths.output);
+    const outputs = new MatchOutputs(format, routes, await openFeatureWriter(routes, format, ROUTE_COLUMNS));
     try {
-      for (const name of Object.keys(TABLES) as TableName[]) {
-        if (paths[name] === undefined) continue;
-        const output = await openAs(paths[name], name, ['.csv']);
-        outputs.tables.set(name, output);
-        await output.write(TABLES[name].header);
+      for (const name of TABLE_NAMES) {
+        if (paths[name] !== undefined) outputs.tables.set(name, await openAs(paths[name], name, ['.csv']));
       }
     } catch (error) {
       await outputs.discard();
@@ -57,8 +67,12 @@ export class MatchOutputs {
     return outputs;
   }
 
-  async write(result: ChunkResult): Promise<void> {
-    await this.collection.write(result.routes);
+  /** @param otherColumns - Those of the input that travel to the table of points. */
+  async write(result: ChunkResult, otherColumns: readonly string[]): Promise<void> {
+    if (!this.hasHeaders) await this.writeHeaders(otherColumns);
+    this.heldRoutes.push(result.routes);
+    this.hasRoute ||= hasRoute(result.summary);
+    if (this.hasRoute) for (const routes of this.heldRoutes.splice(0)) await this.writer.write(routes);
     for (const name of ['points', 'roads', 'stops'] as const) {
       await this.tables.get(name)?.write(result[name]);
     }
@@ -66,7 +80,7 @@ export class MatchOutputs {
   }
 
   async commit(): Promise<void> {
-    await this.collection.finish();
+    await this.writer.finish();
     const totals = totalsOf(this.tallies);
     for (let first = 0; first < totals.length; first += TOTALS_PER_WRITE) {
       await this.tables
@@ -79,6 +93,17 @@ export class MatchOutputs {
   /** Drops whatever was not committed. */
   async discard(): Promise<void> {
     for (const output of [...this.tables.values(), this.routes]) await output.discard();
+  }
+
+  private async writeHeaders(otherColumns: readonly string[]): Promise<void> {
+    this.hasHeaders = true;
+    const headers = {
+      points: pointsHeader(otherColumns),
+      roads: ROADS_TABLE.header,
+      stops: STOPS_TABLE.header,
+      totals: TOTALS_TABLE.header,
+    };
+    for (const [name, output] of this.tables) await output.write(headers[name]);
   }
 }
 

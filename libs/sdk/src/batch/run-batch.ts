@@ -1,13 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '@roadweave/core';
-import { readTraces, type TraceStore } from '@roadweave/formats';
+import { readTraces, type TraceFileOptions, type TraceStore } from '@roadweave/formats';
 import { checkRange } from '../check-options.js';
 import { matchChunks } from '../match-threads.js';
+import { networkBounds } from '../network-bounds.js';
 import type { Network } from '../network.js';
 import type { ChunkResult, Job } from './chunk-matcher.js';
 import { CHUNK_FIXES, inChunks } from './chunks.js';
-import { addSummary, emptySummary, type MatchSummary } from './summary.js';
+import { addSummary, emptySummary, hasRoute, type MatchSummary } from './summary.js';
 
 /** How far a batch has come. The total is known once all files are read. */
 export interface MatchProgress {
@@ -17,7 +18,7 @@ export interface MatchProgress {
 }
 
 /** How a batch of trace files is run. */
-export interface BatchOptions {
+export interface BatchOptions extends TraceFileOptions {
   /** The results are the same for any number. Default: one for each core, if there is enough work. */
   threads?: number;
   onProgress?(progress: MatchProgress): void;
@@ -35,14 +36,16 @@ export async function runBatch(
   network: Network,
   traceFiles: readonly string[],
   job: Omit<Job, 'graphBytes'>,
-  { threads, onProgress, onWarning }: BatchOptions,
-  consume: (result: ChunkResult) => unknown,
+  { threads, onProgress, ...reading }: BatchOptions,
+  consume: (result: ChunkResult, store: TraceStore) => unknown,
   release = (store: TraceStore): void => store.close(),
 ): Promise<MatchSummary> {
   checkRange('the number of threads', threads, { least: 1, most: 256, whole: true });
   if (traceFiles.length === 0) throw new InputError('there are no trace files to match');
-  const store = await readTraces([...traceFiles], {
-    onWarning,
+  const store = await readTraces(traceFiles, {
+    ...reading,
+    except: network.file,
+    keepOtherColumns: job.wanted.points,
     onProgress: (fixes) => onProgress?.({ stage: 'reading', fixes }),
   });
   try {
@@ -60,23 +63,39 @@ export async function runBatch(
       inChunks(store.traces()),
       crew,
     )) {
-      await consume(result);
+      await consume(result, store);
       // On one thread nothing else may wait for the event loop, and Ctrl-C would go unheard.
       await setImmediate();
       addSummary(summary, result.summary);
       onProgress?.({ stage: 'matching', fixes: summary.fixes, totalFixes: fixCount });
     }
-    refuseIfNoneMatched(summary, traceFiles);
+    if (!hasRoute(summary)) throw noneMatched(summary, store, network);
     return summary;
   } finally {
     release(store);
   }
 }
 
-function refuseIfNoneMatched({ traces, unmatched }: MatchSummary, traceFiles: readonly string[]): void {
-  const reasons = [...unmatched].sort(([, a], [, b]) => b.count - a.count);
-  if (reasons.reduce((sum, [, { count }]) => sum + count, 0) < traces) return;
-  const [reason, { example }] = reasons[0];
-  const file = traceFiles.length === 1 ? traceFiles[0] : `${traceFiles[0]} and ${traceFiles.length - 1} more`;
-  throw new InputError(`no trace matched: ${reason}`, { file, place: `trace ${example}` });
+function noneMatched({ unmatched }: MatchSummary, store: TraceStore, network: Network): InputError {
+  const [[reason, { example }]] = [...unmatched].sort(([, a], [, b]) => b.count - a.count);
+  const [{ file }, ...others] = store.files;
+  return new InputError(`no trace matched: ${reason}${adviceOn(reason, example, store, network)}`, {
+    file: others.length === 0 ? file : `${file} and ${others.length} more`,
+    place: `trace ${example}`,
+  });
+}
+
+function adviceOn(reason: string, example: string, store: TraceStore, network: Network): string {
+  if (reason.endsWith('swapped')) return '; --swap-axes exchanges them';
+  if (store.traceCount === store.fixCount && store.traceCount > 1) {
+    return '; every row has an id of its own, so choose another column or none with --columns trace=';
+  }
+  if (!reason.startsWith('no road within')) return '';
+  const [west, south, east, north] = networkBounds(network).map((degrees) => degrees.toFixed(3));
+  for (const { id, lons, lats } of store.traces()) {
+    if (id !== example) continue;
+    const fix = lons.findIndex(Number.isFinite);
+    return `; it starts at ${lons[fix].toFixed(3)}, ${lats[fix].toFixed(3)}, and the network lies between ${west}, ${south} and ${east}, ${north}`;
+  }
+  return '';
 }

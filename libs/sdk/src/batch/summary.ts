@@ -49,6 +49,11 @@ export function addSummary(total: MatchSummary, more: MatchSummary): void {
   for (const [reason, { count, example }] of more.unmatched) countUnmatched(total, reason, count, example);
 }
 
+/** Whether any of the traces has a route. */
+export function hasRoute({ traces, unmatched }: MatchSummary): boolean {
+  return [...unmatched.values()].reduce((sum, { count }) => sum + count, 0) < traces;
+}
+
 function countUnmatched({ unmatched }: MatchSummary, reason: string, count: number, example: string): void {
   const known = unmatched.get(reason);
   if (known) known.count += count;

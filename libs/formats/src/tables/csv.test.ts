@@ -132,7 +132,7 @@ it.each([
   ['time,lon,lat\n01/02/2024 10:00,1,2', /line 2: cannot tell the day from the month/],
   ['time,lon,lat\n10:00:00,1,2', /line 2: cannot read the time "10:00:00"/],
   ['time,lon,lat\n1.71042E+09,1,2', /cannot read the time/],
-  ['date,time,lon,lat\n240314,120000,1,2', /cannot read the time "240314 120000"/],
+  ['date,time,lon,lat\n240314,120000,1,2', /"240314 120000"; give --date-order dmy or ymd/],
   ['trace,lon,lat\na,1,2\n"b,1,2\nc,1,2', /line 3: a quote is never closed/],
   ['trace,lon,lat\n"a"b,1,2\n"c",1,2', /line 2: a quote inside/],
 ])('refuses %j, and names the cause', async (text, cause) => {

@@ -1,0 +1,22 @@
+import { type Command, Option } from 'commander';
+import type { InspectOptions } from 'roadweave';
+import { inspectionText } from '../inspection-text.js';
+import { addTraceOptions, profileOption, snapOption } from '../options.js';
+import { printWarning } from '../progress.js';
+
+export function addInspectCommand(program: Command): void {
+  addTraceOptions(program.command('inspect'))
+    .description('show what is read from trace files or a network, and what is wrong with them')
+    .argument('<files...>', 'trace files, folders of them, - for standard input, or one network')
+    .option('--json', 'print JSON')
+    .addOption(
+      new Option('--as <kind>', 'for GeoJSON lines, which can be either').choices(['traces', 'network']),
+    )
+    .addOption(profileOption())
+    .addOption(snapOption())
+    .action(async (paths: string[], options: InspectOptions & { json?: boolean }) => {
+      const { inspectFiles } = await import('roadweave');
+      const inspection = await inspectFiles(paths, { ...options, onWarning: printWarning });
+      console.log(options.json ? JSON.stringify(inspection, undefined, 2) : inspectionText(inspection));
+    });
+}

@@ -1,0 +1,45 @@
+import { InputError } from '@roadweave/core';
+import { extensionOf } from '../files/file-name.js';
+
+/** Each format of results that are lines, with its extensions. */
+const EXTENSIONS = {
+  geojson: ['.geojson', '.json'],
+  geojsonl: ['.geojsonl', '.ndjson', '.jsonl'],
+  csv: ['.csv'],
+  gpx: ['.gpx'],
+  parquet: ['.parquet', '.geoparquet'],
+};
+
+export type ResultFormat = keyof typeof EXTENSIONS;
+
+const FORMATS = Object.keys(EXTENSIONS) as ResultFormat[];
+
+/** The properties that features may have, for formats whose columns are fixed. A `time` is ISO text. */
+export type FeatureColumns = Readonly<
+  Record<string, 'text' | 'integer' | 'number' | 'time' | 'texts' | 'json'>
+>;
+
+/**
+ * The format that was asked for, else the one of a path's extension, else GeoJSON.
+ *
+ * @param what - The result, for the error message.
+ * @param otherExtensions - Those that the caller writes itself.
+ */
+export function resultFormatOf(
+  path: string | undefined,
+  asked: ResultFormat | undefined,
+  what: string,
+  otherExtensions: readonly string[] = [],
+): ResultFormat {
+  if (asked !== undefined && !FORMATS.includes(asked)) {
+    throw new InputError(`there is no format "${asked}"; choose from ${FORMATS.join(', ')}`);
+  }
+  const extension = extensionOf(path ?? '');
+  const named = FORMATS.find((format) => EXTENSIONS[format].includes(extension));
+  if (asked && named && asked !== named) {
+    throw new InputError(`the name does not suit the format ${asked}`, { file: path });
+  }
+  if (asked || named || ['', ...otherExtensions].includes(extension)) return asked ?? named ?? 'geojson';
+  const choices = [...FORMATS.map((format) => EXTENSIONS[format][0]), ...otherExtensions].join(', ');
+  throw new InputError(`${what} can be written as ${choices}, not ${extension}`, { file: path });
+}

@@ -1,0 +1,133 @@
+import Papa from 'papaparse';
+import { WrongKindError } from '../files/file-kind.js';
+import type { InputFile } from '../files/input.js';
+import { excerpt } from '../text/excerpt.js';
+import { withPlainLineEnds } from '../text/lines.js';
+import { parseDecimal } from '../text/parse-decimal.js';
+import type { TraceFile } from '../traces/trace-file.js';
+import { COLUMNS_ADVICE, EXPECTED_COLUMNS, findColumns, type GivenColumns } from './columns.js';
+import { readTable } from './read-table.js';
+import { cellAt, type RowBatch, Table } from './table.js';
+
+const SEPARATOR_NAMES: Readonly<Record<string, string>> = {
+  ',': 'comma',
+  ';': 'semicolon',
+  '\t': 'tab',
+  '|': 'bar',
+  ' ': 'space',
+};
+const MAX_TITLE_LINES = 100;
+const MAX_ROW_CHARACTERS = 4_000_000;
+
+/** How a file's lines make a table. */
+interface Layout {
+  separator: string;
+  header: string[];
+  /** The header's line, or the last of the title where the columns have no names. */
+  linesAboveRows: number;
+}
+
+/** Reads CSV, with any of the usual separators. */
+export async function readCsvTraces(file: TraceFile): Promise<void> {
+  const { input } = file;
+  const pieces = withPlainLineEnds(input.text());
+  const opening = await readOpening(pieces);
+  const lines = opening.split('\n', MAX_TITLE_LINES + 1);
+  const layout = findLayout(lines, file.options.columns);
+  if (!layout) {
+    const first = Math.max(0, lines.findIndex(Boolean));
+    const found = lines[first].includes('\0')
+      ? 'the file is not UTF-8 text'
+      : `found ${excerpt(lines[first])}; ${COLUMNS_ADVICE}`;
+    throw new WrongKindError(`expected a header with ${EXPECTED_COLUMNS}, but ${found}`, {
+      file: input.path,
+      place: `line ${first + 1}`,
+    });
+  }
+  const { separator, header, linesAboveRows } = layout;
+  const body = opening.slice(lines.slice(0, linesAboveRows).reduce((sum, line) => sum + line.length + 1, 0));
+  const table = new Table(header, parseRows(input, body, pieces, separator, linesAboveRows + 1));
+  table.headerPlace = `line ${Math.max(1, linesAboveRows)}`;
+  file.report.choices.separator = SEPARATOR_NAMES[separator];
+  lines
+    .slice(0, Math.max(0, linesAboveRows - 1))
+    .forEach((line, index) => line.trim() && file.leaveOut('a line above the header', index + 1, true));
+  await readTable(file, table);
+}
+
+/** Finds the first line that some separator splits into the cells of a header. */
+function findLayout(lines: string[], given: GivenColumns): Layout | undefined {
+  const search = (separators: string, roles: ('lon' | 'lat' | 'geometry')[]): Layout | undefined => {
+    for (const [index, line] of lines.entries()) {
+      const splits = [...separators].map((separator) => ({
+        separator,
+        cells: Papa.parse<string[]>(line, { delimiter: separator }).data[0] ?? [],
+      }));
+      for (const { separator, cells } of splits.sort((a, b) => b.cells.length - a.cells.length)) {
+        const columns = findColumns(cells, given);
+        if (roles.some((role) => columns[role] < 0)) continue;
+        // Columns that the user gave by number may have no names.
+        const cell = cellAt(cells, columns[roles[0]]);
+        const isRow =
+          /^\d+$/.test(given?.[roles[0]] ?? '') && (!Number.isNaN(parseDecimal(cell)) || /\d\.\d/.test(cell));
+        const header = isRow ? cells.map((_, column) => `column ${column + 1}`) : cells;
+        return { separator, header, linesAboveRows: isRow ? index : index + 1 };
+      }
+    }
+    return undefined;
+  };
+  // The surest signs first, because a title may well say "Route" or "latitude and longitude".
+  return search(',;\t|', ['lon', 'lat']) ?? search(',;\t|', ['geometry']) ?? search(' ', ['lon', 'lat']);
+}
+
+/** Reads the lines among which the header must be. */
+async function readOpening(pieces: AsyncIterator<string>): Promise<string> {
+  let opening = '';
+  while (opening.length < MAX_ROW_CHARACTERS && countLineEnds(opening) <= MAX_TITLE_LINES) {
+    const { done, value } = await pieces.next();
+    if (done) break;
+    opening += value;
+  }
+  return opening;
+}
+
+async function* parseRows(
+  input: InputFile,
+  opening: string,
+  pieces: AsyncIterator<string>,
+  delimiter: string,
+  firstLine: number,
+): AsyncGenerator<RowBatch> {
+  // Despite its name, "fast mode" is the slower one on V8.
+  const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
+  let line = firstLine;
+  const fail = (problem: string, faultyLine: number): never => input.fail(problem, `line ${faultyLine}`);
+  for (let text = opening; ;) {
+    const { data: rows, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, true);
+    const hasQuotes = text.includes('"');
+    const lines = new Uint32Array(rows.length);
+    for (let row = 0; row < rows.length; row++) {
+      lines[row] = line++;
+      if (hasQuotes) for (const cell of rows[row]) line += countLineEnds(cell);
+    }
+    // An error in the unfinished last row may vanish with the next piece.
+    const faultyRow = errors.at(0)?.row ?? Infinity;
+    if (faultyRow < rows.length) fail('a quote inside a quoted cell must be doubled', lines[faultyRow]);
+    yield { rows, places: lines };
+
+    const rest = text.slice(meta.cursor);
+    if (rest.length > MAX_ROW_CHARACTERS) {
+      fail(`a row runs on for over ${MAX_ROW_CHARACTERS} characters; is a quote left open?`, line);
+    }
+    const { done, value } = await pieces.next();
+    if (done && rest) fail('a quote is never closed; is the file truncated?', line);
+    if (done) return;
+    text = rest + value;
+  }
+}
+
+function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}

@@ -1,0 +1,111 @@
+import polyline from '@googlemaps/polyline-codec';
+import { wktToGeoJSON } from 'betterknown';
+import { isInDegrees } from '../text/degrees.js';
+import { isObject, toNumber } from '../text/json-values.js';
+import { NO_VALUE } from '../traces/trace-file.js';
+import { cellAt, LONG_SAMPLE_ROWS, SHORT_SAMPLE_ROWS, type Table } from './table.js';
+
+/** What a cell of a geometry column holds. */
+export interface Shape {
+  kind: 'point' | 'line' | 'empty' | 'other' | 'unreadable';
+  /** Each `[x, y]`, and perhaps a height and a time. The parts of a line are joined. */
+  positions: number[][];
+}
+
+const SRID = /^\s*SRID=(\d+);/i;
+const EMPTY = /^(\[\]|[a-z ]+ empty)$/i;
+/** The last character of a number is among the lower half of the alphabet. */
+const ENCODED_POLYLINE = /^[?-~]*[?-^]$/;
+const LINE_START =
+  /^\s*(\[\s*[[(]|(SRID=\d+;)?(MULTI)?(LINESTRING|POINT.*,)|\{.*"(\w*LineString|MultiPoint)"|[?-~]+\s*$)/is;
+const NESTING_BY_TYPE = new Map([
+  ['LineString', 0],
+  ['MultiPoint', 0],
+  ['MultiLineString', 1],
+]);
+
+/** Reads a column of geometries: GeoJSON, lists of positions, WKT or encoded polylines. */
+export class GeometryCells {
+  /** Whether each row is a trip, and not a fix. */
+  holdsLines = false;
+  declaredCrs?: string;
+  /** How the first geometry is written. */
+  form = '';
+  private polylineDigits = 5;
+
+  private constructor(private readonly column: number) {}
+
+  static async of(table: Table, column: number): Promise<GeometryCells> {
+    const geometries = new GeometryCells(column);
+    const sample = async (rowCount: number): Promise<string[]> =>
+      (await table.sample(rowCount))
+        .map((row) => cellAt(row, column).trim())
+        .filter((cell) => !NO_VALUE.test(cell));
+    let cells = await sample(SHORT_SAMPLE_ROWS);
+    // Waypoints come before tracks.
+    if (!cells.some((cell) => LINE_START.test(cell))) cells = await sample(LONG_SAMPLE_ROWS);
+
+    const lines = cells
+      .filter((cell) => LINE_START.test(cell))
+      .slice(0, SHORT_SAMPLE_ROWS)
+      .map((cell) => geometries.parse(cell).positions);
+    // Loggers write a line through their points, and mappers a few points beside their lines.
+    geometries.holdsLines = lines.reduce((sum, { length }) => sum + length, 0) > cells.length - lines.length;
+    // Nothing in a polyline tells its precision, but six digits read as five mostly leave the globe.
+    const offGlobe = lines.filter(([first]) => first && !isInDegrees(first[0], first[1]));
+    if (table.header[column].trim().endsWith('6') || 2 * offGlobe.length > lines.length) {
+      geometries.polylineDigits = 6;
+    }
+
+    const [first = ''] = cells;
+    const srid = SRID.exec(first)?.[1];
+    geometries.declaredCrs = srid && `EPSG:${srid}`;
+    const form =
+      ENCODED_POLYLINE.test(first) && first !== '[]'
+        ? `a polyline with ${geometries.polylineDigits} digits`
+        : /^[[{]/.test(first)
+          ? 'JSON'
+          : 'WKT';
+    geometries.form = `a ${geometries.holdsLines ? 'line' : 'point'} in each row, as ${form}`;
+    return geometries;
+  }
+
+  shapeOf(row: string[]): Shape {
+    return this.parse(cellAt(row, this.column).trim());
+  }
+
+  private parse(cell: string): Shape {
+    if (NO_VALUE.test(cell) || EMPTY.test(cell)) return { kind: 'empty', positions: [] };
+    if (ENCODED_POLYLINE.test(cell)) {
+      return {
+        kind: 'line',
+        positions: polyline.decode(cell, this.polylineDigits).map(([lat, lon]) => [lon, lat]),
+      };
+    }
+    try {
+      if (cell.startsWith('{')) return shapeOf(JSON.parse(cell));
+      // Python prints a pair in round brackets.
+      if (/^[[(]/.test(cell)) return shapeOf(JSON.parse(cell.replaceAll('(', '[').replaceAll(')', ']')));
+      return shapeOf(wktToGeoJSON(cell.replace(SRID, '')));
+    } catch {
+      return { kind: 'unreadable', positions: [] };
+    }
+  }
+}
+
+/** @throws TypeError if the value is no geometry. */
+function shapeOf(value: unknown): Shape {
+  const { type, coordinates } = isObject(value)
+    ? value
+    : { type: Array.isArray((value as unknown[])[0]) ? 'LineString' : 'Point', coordinates: value };
+  const toPosition = (position: unknown): number[] => {
+    const numbers = (position as unknown[]).map(toNumber);
+    return numbers.length < 2 ? [NaN, NaN] : numbers;
+  };
+  if (type === 'Point') return { kind: 'point', positions: [toPosition(coordinates)] };
+  const nesting = NESTING_BY_TYPE.get(type as string);
+  if (nesting === undefined) {
+    return { kind: /Polygon|Collection/.test(type as string) ? 'other' : 'unreadable', positions: [] };
+  }
+  return { kind: 'line', positions: (coordinates as unknown[]).flat(nesting).map(toPosition) };
+}

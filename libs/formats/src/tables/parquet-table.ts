@@ -1,0 +1,92 @@
+import { InputError } from '@roadweave/core';
+import {
+  type AsyncBuffer,
+  asyncBufferFromFile,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetReadObjects,
+} from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import type { InputFile } from '../files/input.js';
+import { membersOf } from '../text/json-values.js';
+import type { TraceFile } from '../traces/trace-file.js';
+import { readTable } from './read-table.js';
+import { RecordRows } from './record-rows.js';
+import { type RowBatch, Table } from './table.js';
+
+/** Of a file that comes through a pipe or gzip, and so must be held whole. */
+const MAX_STREAMED_MEGABYTES = 2000;
+const ROWS_PER_BATCH = 2000;
+
+/** Reads Parquet and GeoParquet, one group of rows at a time. */
+export async function readParquetTraces(file: TraceFile): Promise<void> {
+  const { input } = file;
+  const source = input.isSeekable
+    ? await asyncBufferFromFile(input.path)
+    : (await input.whole(MAX_STREAMED_MEGABYTES)).buffer;
+  const metadata = await explained(input, () => parquetMetadataAsync(source));
+  file.placeUnit = 'row';
+  file.expectFixes(Number(metadata.num_rows));
+  const uncompressedBytes = metadata.row_groups
+    .flatMap(({ columns }) => columns)
+    .reduce((sum, column) => sum + (Number(column?.meta_data?.total_uncompressed_size) || 0), 0);
+  input.allowance.spend(
+    Math.max(0, uncompressedBytes - (input.isSeekable ? 0 : source.byteLength)),
+    input.path,
+  );
+
+  const localTimes = metadata.schema.filter(
+    ({ logical_type: type }) => type?.type === 'TIMESTAMP' && !type.isAdjustedToUTC,
+  );
+  const records = new RecordRows(input, new Set(localTimes.map(({ name }) => name)));
+  const table = new Table(records.header, batchesOf(input, source, metadata, records));
+  await explained(input, async () => noteGeometry(table, metadata));
+  await readTable(file, table);
+}
+
+async function* batchesOf(
+  input: InputFile,
+  file: AsyncBuffer,
+  metadata: FileMetaData,
+  records: RecordRows,
+): AsyncGenerator<RowBatch> {
+  let rowStart = 0;
+  for (const group of metadata.row_groups) {
+    const rowEnd = rowStart + Number(group.num_rows);
+    const objects = await explained(input, () =>
+      parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd }),
+    );
+    for (let first = 0; first < objects.length; first += ROWS_PER_BATCH) {
+      const rows = objects.slice(first, first + ROWS_PER_BATCH).map((object) => records.rowOf(object));
+      yield { rows, places: rows.map((_, index) => rowStart + first + index + 1) };
+    }
+    rowStart = rowEnd;
+  }
+}
+
+/** GeoParquet names its geometry column and coordinate system in the file's `geo` entry. */
+function noteGeometry(table: Table, { key_value_metadata: entries = [] }: FileMetaData): void {
+  const { primary_column: name, columns } = membersOf(
+    JSON.parse(entries.find(({ key }) => key === 'geo')?.value ?? '{}'),
+  );
+  if (typeof name !== 'string') return;
+  table.geometryName = name;
+  const { crs } = membersOf(membersOf(columns)[name]);
+  const { authority, code } = membersOf(membersOf(crs).id);
+  table.declaredCrs = code ? `${String(authority)}:${String(code)}` : crs ? JSON.stringify(crs) : undefined;
+}
+
+async function explained<Result>(input: InputFile, read: () => Promise<Result>): Promise<Result> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const { message } = error as Error;
+    const isCutShort = message.includes('footer != PAR1') && input.opening.startsWith('PAR1');
+    return input.fail(
+      isCutShort
+        ? 'the Parquet data ends early; the file is truncated'
+        : `cannot read this as Parquet (${message})`,
+    );
+  }
+}

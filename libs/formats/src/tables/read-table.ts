@@ -1,0 +1,123 @@
+import { WrongKindError } from '../files/file-kind.js';
+import { crsOf } from '../text/crs.js';
+import { isInDegrees } from '../text/degrees.js';
+import { excerpt } from '../text/excerpt.js';
+import { COLUMN_ROLES } from '../traces/options.js';
+import type { TraceFile } from '../traces/trace-file.js';
+import {
+  type Columns,
+  COLUMNS_ADVICE,
+  EXPECTED_COLUMNS,
+  explainMissingColumn,
+  findColumns,
+} from './columns.js';
+import { FixRows } from './fix-rows.js';
+import type { GeometryCells } from './geometry-cells.js';
+import { RowPositions } from './row-positions.js';
+import { cellAt, type RowBatch, SHORT_SAMPLE_ROWS, type Table } from './table.js';
+
+/** Turns the rows of a table into fixes. */
+export interface RowReader {
+  readonly columns: Columns;
+  /** @param othersOf - Packs the cells that travel with a row's fixes, if they are kept. */
+  read(batch: RowBatch, othersOf?: (row: string[]) => string): void;
+  finish?(): void;
+}
+
+/** Reads a table of any format that has a row for each fix, or for each trip. */
+export async function readTable(file: TraceFile, table: Table): Promise<void> {
+  const rows = await table.sample(SHORT_SAMPLE_ROWS);
+  if (rows.length === 0) return;
+  const columns = placeColumns(file, table);
+  const geometries =
+    columns.geometry < 0
+      ? undefined
+      : await (await import('./geometry-cells.js')).GeometryCells.of(table, columns.geometry);
+  const positions = new RowPositions(table.header, columns, geometries);
+  await chooseCrs(file, table, positions, geometries, rows);
+  const reader: RowReader = geometries?.holdsLines
+    ? await (await import('./line-rows.js')).LineRows.of(file, table, columns, geometries)
+    : await FixRows.of(file, table, columns, positions);
+  for (const role of [...COLUMN_ROLES, 'times', 'eastOrWest', 'northOrSouth'] as const) {
+    if (reader.columns[role] >= 0) file.report.columns[role] = table.header[reader.columns[role]].trim();
+  }
+
+  let othersOf: ((row: string[]) => string) | undefined;
+  let packedWidth = 0;
+  for await (const batch of table.batches()) {
+    if (packedWidth < table.header.length) {
+      packedWidth = table.header.length;
+      const others = otherColumns(table.header, reader.columns, rows);
+      if (others.length > 0) othersOf = file.store.otherColumns?.packerFor(table.header, others);
+    }
+    reader.read(batch, othersOf);
+  }
+  reader.finish?.();
+}
+
+/** Finds the columns, with the position in either a geometry or a longitude and a latitude. */
+function placeColumns({ input, options }: TraceFile, { header, headerPlace, geometryName }: Table): Columns {
+  const { columns: given = {} } = options;
+  const missing = explainMissingColumn(header, given);
+  if (missing) input.fail(missing, headerPlace);
+  const columns = findColumns(header, given);
+  const ownGeometry = given.lon || given.geometry !== undefined ? -1 : header.indexOf(geometryName ?? '\0');
+  if (ownGeometry >= 0) columns.geometry = ownGeometry;
+  if (ownGeometry < 0 && !given.geometry && columns.lon >= 0 && columns.lat >= 0) columns.geometry = -1;
+  else columns.lon = columns.lat = columns.eastOrWest = columns.northOrSouth = -1;
+  if (columns.lon < 0 && columns.geometry < 0) {
+    throw new WrongKindError(
+      `expected ${EXPECTED_COLUMNS}, but found ${excerpt(header.join(', '))}; ${COLUMNS_ADVICE}`,
+      { file: input.path },
+    );
+  }
+
+  for (const role of ['lon', 'lat', 'time', 'trace', 'vehicle'] as const) {
+    const column = columns[role];
+    if (column < 0 || given[role] || header.lastIndexOf(header[column]) === column) continue;
+    input.fail(
+      `two columns are named ${excerpt(header[column])}; choose one by its number, as in --columns ${role}=${column + 1}`,
+      headerPlace,
+    );
+  }
+  return columns;
+}
+
+/** A projected system applies only to coordinates that are not degrees, so that one `--crs` suits mixed files. */
+async function chooseCrs(
+  file: TraceFile,
+  table: Table,
+  positions: RowPositions,
+  geometries: GeometryCells | undefined,
+  rows: string[][],
+): Promise<void> {
+  const declared = table.declaredCrs ?? geometries?.declaredCrs;
+  const sampled = rows.map((row) => positions.firstOf(row)).filter(({ lon, lat }) => lon && lat);
+  const areDegrees =
+    2 * sampled.filter(({ lon, lat }) => isInDegrees(lon, lat) || isInDegrees(lat, lon)).length >
+    sampled.length;
+  const crs = await crsOf(file.input.path, declared, areDegrees ? undefined : file.options.crs);
+  if (crs?.isProjected !== areDegrees) file.crs = crs;
+  file.report.choices.coordinates = file.crs?.name ?? positions.unit;
+  if (geometries) file.report.choices.geometry = geometries.form;
+}
+
+/** Those that the table of points would otherwise lose. */
+function otherColumns(header: string[], columns: Columns, rows: string[][]): number[] {
+  const { lon, lat, eastOrWest, northOrSouth, geometry, time, date, times, trace, vehicle } = columns;
+  const shown = [
+    lon,
+    lat,
+    eastOrWest,
+    northOrSouth,
+    geometry,
+    time,
+    date,
+    times,
+    trace < 0 ? vehicle : trace,
+  ];
+  // A separator at the end of each row makes a column without a name or values.
+  const isReal = (column: number): boolean =>
+    header[column].trim() !== '' || rows.some((row) => cellAt(row, column).trim());
+  return [...header.keys()].filter((column) => !shown.includes(column) && isReal(column));
+}

@@ -1,0 +1,129 @@
+import { median } from '@roadweave/geom';
+import { excerpt } from '../text/excerpt.js';
+import { DATE_ORDERS, type DateOrder, parseDateTime, possibleDateOrders } from '../text/parse-date-time.js';
+import { parseDecimal } from '../text/parse-decimal.js';
+import type { TraceFile } from '../traces/trace-file.js';
+import { ROUNDED_BY_SPREADSHEET } from './columns.js';
+import { LONG_SAMPLE_ROWS, SHORT_SAMPLE_ROWS } from './table.js';
+
+/** As seconds this is the year 5138 and as milliseconds 1973, so a number's size tells its unit. */
+const MAX_SECONDS = 1e11;
+/** Smaller numbers are no Unix time after 1973. */
+export const MIN_UNIX_SECONDS = 1e8;
+const SECONDS_PER_DAY = 86_400;
+const SPREADSHEET_DAY_OF_1970 = 25_569;
+/** As seconds this step would be 200 fixes a second; as days it is seven minutes. */
+const MAX_SPREADSHEET_STEP = 0.005;
+const COMPACT_DATE_TIME = /^\s*(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6}([.,]\d+)?)\s*$/;
+const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
+
+type Unit = 'by-size' | 'milliseconds' | 'spreadsheet-days';
+
+/** Reads the times of a column, in the form that its first values show. */
+export class TimeCells {
+  private constructor(
+    private readonly file: TraceFile,
+    /** Only where times are numbers. */
+    private readonly unit?: Unit,
+    private readonly dateOrder?: DateOrder,
+  ) {}
+
+  /** @param sample - Gives the times of about so many rows. */
+  static async of(
+    file: TraceFile,
+    columnName: string,
+    sample: (rowCount: number) => Promise<string[]>,
+  ): Promise<TimeCells> {
+    const texts = (await sample(SHORT_SAMPLE_ROWS)).filter((text) => text.trim() !== '');
+    const isOrderOpen = texts.some((text) => possibleDateOrders(text).length > 0);
+    const order = isOrderOpen
+      ? (file.options.dateOrder ?? provenDateOrder(await sample(LONG_SAMPLE_ROWS)))
+      : undefined;
+    const cells = new TimeCells(file, unitOf(texts, columnName), order ?? file.options.dateOrder);
+    if (texts.length > 0) file.report.choices.times = cells.describe(texts, order);
+    return cells;
+  }
+
+  /** Unix seconds, or `NaN`. */
+  secondsOf(text: string): number {
+    if (text === '') return NaN;
+    const seconds = this.unit ? this.toSeconds(parseDecimal(text)) : NaN;
+    return Number.isNaN(seconds) ? parseDateTime(text, this.dateOrder, this.file.localToUtc) : seconds;
+  }
+
+  /** Notes why a text gave no time, and refuses the file if that is for want of a choice. */
+  explain(text: string, place: number): void {
+    const { file } = this;
+    const orders = this.dateOrder
+      ? []
+      : possibleDateOrders(text).filter((order) => !Number.isNaN(parseDateTime(text, order)));
+    if (orders.length < 2) return file.noteUnreadTime(text, place);
+    const parts = orders.includes('ymd') ? 'day, month and year apart' : 'the day from the month';
+    file.input.fail(
+      `cannot tell ${parts} in the date ${excerpt(text)}; give --date-order ${orders.join(' or ')}`,
+      file.placeOf(place),
+    );
+  }
+
+  private toSeconds(value: number): number {
+    if (this.unit === 'spreadsheet-days') {
+      value = Math.round((value - SPREADSHEET_DAY_OF_1970) * SECONDS_PER_DAY * 1000) / 1000;
+      if (this.file.localToUtc && Math.abs(value) < MAX_SECONDS) return this.file.localToUtc(value);
+    } else if (this.unit === 'milliseconds') {
+      value /= 1000;
+    }
+    // Milliseconds, microseconds, nanoseconds.
+    for (let step = 0; step < 3 && value >= MAX_SECONDS; step++) value /= 1000;
+    return Math.abs(value) < MAX_SECONDS ? value : NaN;
+  }
+
+  private describe(texts: string[], order?: DateOrder): string {
+    const zone = `${this.file.options.timezone ?? 'UTC'} unless they name a zone`;
+    if (!this.unit) return `dates${order ? `, ${ORDER_NAMES[order]}` : ''}, in ${zone}`;
+    if (this.unit === 'spreadsheet-days') {
+      return `spreadsheet days, in ${this.file.options.timezone ?? 'UTC'}`;
+    }
+    const typical = median(texts.map(parseDecimal).filter(Number.isFinite));
+    const thousands = Math.round(Math.log10(typical / this.toSeconds(typical)) / 3) || 0;
+    return `${typical < MIN_UNIX_SECONDS ? '' : 'Unix '}${['', 'milli', 'micro', 'nano'][thousands]}seconds`;
+  }
+}
+
+function unitOf(texts: string[], columnName: string): Unit | undefined {
+  const numberTexts = texts.filter((text) => !Number.isNaN(parseDecimal(text)));
+  // A stray number among dates is a fault, not a time in 1970.
+  if (2 * numberTexts.length < texts.length) return undefined;
+  if (numberTexts.length === 0) return 'by-size';
+  if (numberTexts.every((text) => COMPACT_DATE_TIME.test(text) || ROUNDED_BY_SPREADSHEET.test(text))) {
+    return undefined;
+  }
+  const values = numberTexts.map(parseDecimal).sort((a, b) => a - b);
+  const typical = median(values);
+  if (typical < MIN_UNIX_SECONDS && /([^a-z]ms|Ms|[mM]illis\w*)\W*$/.test(columnName)) return 'milliseconds';
+  return typical > SPREADSHEET_DAY_OF_1970 && typical < 80_000 && areDays(values)
+    ? 'spreadsheet-days'
+    : 'by-size';
+}
+
+/** Tells days from the seconds of a day: they lie close together, or have the long fractions of whole seconds. */
+function areDays(ascending: number[]): boolean {
+  const steps = ascending.map((value, at) => value - ascending[at - 1]).filter((step) => step > 0);
+  const isWhole = (value: number, tolerance: number): boolean =>
+    Math.abs(value - Math.round(value)) < tolerance;
+  return (
+    median(steps) < MAX_SPREADSHEET_STEP ||
+    (ascending.some((value) => !isWhole(1000 * value, 0.01)) &&
+      ascending.every((value) => isWhole(value * SECONDS_PER_DAY, 0.1)))
+  );
+}
+
+/** The one order that suits all dates, if there is just one. */
+function provenDateOrder(texts: string[]): DateOrder | undefined {
+  const choices = [...new Set(texts.map((text) => text.trim().replace(/([ T_]\d).*/, '$1')))].map(
+    possibleDateOrders,
+  );
+  const suited = DATE_ORDERS.filter((order) =>
+    choices.every((orders) => orders.length === 0 || orders.includes(order)),
+  );
+  return suited.length === 1 ? suited[0] : undefined;
+}

@@ -1,0 +1,11 @@
+import type { TracePiece } from './fix-store.js';
+
+/** Makes pieces that have one id distinct: each gets `/name`, or its number where the name does not do. */
+export function tellApart(namesakes: readonly { piece?: TracePiece; name: string }[]): void {
+  if (namesakes.length === 1) return;
+  const uses = new Map<string, number>();
+  for (const { name } of namesakes) uses.set(name, (uses.get(name) ?? 0) + 1);
+  namesakes.forEach(({ piece, name }, index) => {
+    if (piece) piece.id += `/${name && uses.get(name) === 1 ? name : `${name} ${index + 1}`.trim()}`;
+  });
+}
