@@ -4,6 +4,7 @@ import { addAveragingCommands } from './averaging/command.js';
 import { addMatchingCommands } from './matching/command.js';
 import { addRefiningCommand } from './refining/command.js';
 import { addSeq2seqCommands } from './seq2seq/command.js';
+import { addServingCommands } from './serving/command.js';
 
 const program = new Command('roadweave-bench').description('Measures roadweave, and fits its weights.');
 
@@ -11,6 +12,7 @@ addMatchingCommands(program);
 addAveragingCommands(program);
 addRefiningCommand(program);
 addSeq2seqCommands(program);
+addServingCommands(program);
 
 await program.parseAsync().catch((error) => {
   if (error instanceof InputError) program.error(error.message, { exitCode: 2 });

@@ -15,6 +15,7 @@ export { type NetworkFileOptions, readNetwork } from './network/read-network.js'
 export { readRoutes } from './results/read-routes.js';
 export {
   ROUTE_COLUMNS,
+  positionsOf,
   type RouteFeature,
   routeFeatures,
   RouteEncoder,

@@ -23,7 +23,7 @@ export interface Reading {
 /** Noise that was much underestimated hides part of itself, so the estimate is refined a few times. */
 const MOST_REMATCHES = 3;
 /** A receiver flounders for at most this long when it loses and regains the sky. */
-const MOST_FLOUNDERING_SECONDS = 180;
+export const MOST_FLOUNDERING_SECONDS = 180;
 
 /** Decodes trips, and decodes them again where the first result shows that an assumption was wrong. */
 export class TripReader {

@@ -35,8 +35,8 @@ export {
   routeFeatures,
   type TraceStore,
 } from '@roadweave/formats';
-export { inDrivingOrder, type MatchOptions } from '@roadweave/matcher';
 export type { MissedJoin, ProfileName } from '@roadweave/roadgraph';
+export { inDrivingOrder, type LivePosition, type MatchOptions } from '@roadweave/matcher';
 export { averageFiles, type AverageFilesOptions, type AverageSummary } from './average-files.js';
 export { type AverageOptions, averageTraces } from './average-traces.js';
 export type { MatchOutputPaths } from './batch/match-outputs.js';
@@ -53,6 +53,7 @@ export type { Exit, Itinerary, Place, Segment } from './guide/itinerary.js';
 export { inspectFiles, type InspectOptions } from './inspect-files.js';
 export type { MissedJoins, NetworkInspection } from './inspect-network.js';
 export type { TraceInspection } from './inspect-traces.js';
+export { type LiveSession, type LiveUpdate, type SettledFeature, startLive } from './live.js';
 export { matchFiles, type MatchFilesOptions } from './match-files.js';
 export { MatchJsonEncoder } from './match-json.js';
 export { networkBounds } from './network-bounds.js';

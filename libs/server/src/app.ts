@@ -7,6 +7,7 @@ import { connectionOptions, drainOnClose } from './guards/connections.js';
 import { describeRoutes } from './openapi.js';
 import { bodyTooBig, Refusal, refusalOf } from './refusal.js';
 import { addAboutRoutes } from './routes/about.js';
+import { acceptWebSockets, addLiveRoute } from './routes/live.js';
 import { addOsrmRoutes, answerStray } from './routes/osrm.js';
 import { addTraceRoutes } from './routes/traces.js';
 import { validated } from './schemas.js';
@@ -19,7 +20,7 @@ export type AppOptions = Pick<Service, 'network' | 'settings' | 'startThreads'> 
 
 /** Puts the service together. Its threads start here, and end when it is closed. */
 export async function buildApp({ network, settings, startThreads, log }: AppOptions): Promise<App> {
-  const threads = startThreads(settings.threads);
+  const threads = startThreads('requests');
   const queue = new WorkQueue(threads, settings);
   const telemetry = new Telemetry(log);
   const service: Service = { network, settings, queue, telemetry, startThreads };
@@ -52,12 +53,14 @@ export async function buildApp({ network, settings, startThreads, log }: AppOpti
   app.setErrorHandler<FastifyError>((error, request, reply) => sendError(service, error, request, reply));
   app.setNotFoundHandler(answerStray);
 
+  await acceptWebSockets(app);
   await guardAccess(app, settings);
   await describeRoutes(app, settings);
   addAboutRoutes(app, service);
   addTraceRoutes(app, service);
   addViewerRoutes(app, service);
   addOsrmRoutes(app, service);
+  addLiveRoute(app, service);
   return app;
 }
 

@@ -27,5 +27,5 @@ export interface Service {
   settings: Settings;
   queue: WorkQueue;
   telemetry: Telemetry;
-  startThreads(count: number): Performer;
+  startThreads(purpose: 'requests' | 'live'): Performer;
 }

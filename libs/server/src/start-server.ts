@@ -36,13 +36,16 @@ export async function startServer(network: Network, options: ServerOptions = {})
     import('./app.js'),
     import('./work/threads.js'),
   ]);
-  const workerData = { shared: await shareNetwork(network, options), settings };
+  const [shared, sharedForLive] = [await shareNetwork(network, options), await shareNetwork(network)];
   const workerFile = new URL('./server-worker.js', import.meta.url).href;
   const app = await buildApp({
     network,
     settings,
     log: options.log ?? process.stderr,
-    startThreads: (count) => new Threads(workerFile, workerData, count),
+    startThreads: (purpose) =>
+      purpose === 'live'
+        ? new Threads(workerFile, { shared: sharedForLive, settings }, 1)
+        : new Threads(workerFile, { shared, settings }, settings.threads),
   });
   const { host, port } = settings;
   try {

@@ -72,6 +72,13 @@ export class Telemetry {
     this.log.info({ id, method, route, status, ms: Math.round(10 * ms) / 10, fixes }, 'request');
   }
 
+  sessionEnded(request: FastifyRequest, ms: number): void {
+    this.log.info(
+      { id: request.id, route: routeOf(request), ms: Math.round(ms), fixes: request.fixes },
+      'session',
+    );
+  }
+
   workedOn(request: FastifyRequest, fixes: number): void {
     request.fixes += fixes;
     this.fixes.inc({ route: routeOf(request) }, fixes);

@@ -49,7 +49,11 @@ export async function speedTables(set: DataSet, scratch: string): Promise<string
   ].join('\n');
 }
 
-async function writeCopies(path: string, traces: readonly Trace[], periodSeconds: number): Promise<number> {
+export async function writeCopies(
+  path: string,
+  traces: readonly Trace[],
+  periodSeconds: number,
+): Promise<number> {
   const random = new Random(1);
   const pieces = [Buffer.from(TRACES_TABLE.header)];
   let fixCount = 0;

@@ -48,7 +48,7 @@ export function connectionOptions(settings: Settings): FastifyHttpOptions<Server
 export function drainOnClose(app: App, { queue, telemetry }: Service): void {
   let timer: NodeJS.Timeout | undefined;
   app.addHook('preClose', async () => {
-    telemetry.note('stopping');
+    if (app.server.listening) telemetry.note('stopping');
     timer = setInterval(() => queue.isEmpty && app.server.closeAllConnections(), CHECK_MS);
   });
   app.addHook('onClose', async () => clearInterval(timer));

@@ -8,6 +8,7 @@ import {
   type SharedNetwork,
 } from 'roadweave';
 import type { z } from 'zod';
+import { LiveSessions, type LiveTask } from '../live/sessions.js';
 import { osrmMatch } from '../osrm/match.js';
 import { osrmNearest } from '../osrm/nearest.js';
 import { MatchOptions, NearestOptions } from '../osrm/options.js';
@@ -29,6 +30,7 @@ export type Task =
   | { kind: 'ping' }
   | MatchTask
   | AverageTask
+  | LiveTask
   | { kind: 'osrm-match' | 'osrm-nearest'; url: string }
   | { kind: 'osrm-match-post'; body: Body };
 
@@ -46,6 +48,7 @@ export async function startWorker({
   settings,
 }: WorkerData): Promise<(task: Task) => Promise<Answer>> {
   const joined = await joinNetwork(shared);
+  const live = new LiveSessions(joined.network);
   const guide = new Guide(joined);
   const mostCoordinates = Math.min(settings.maxMatchingSize, settings.maxFixes);
   const matchAsOsrm = (options: MatchOptions): Answer =>
@@ -58,6 +61,10 @@ export async function startWorker({
         return matchPosted(task, joined, settings);
       case 'average':
         return averagePosted(task, settings);
+      case 'live-start':
+      case 'live-message':
+      case 'live-end':
+        return live.perform(task);
       case 'osrm-match':
         return matchAsOsrm(optionsInUrl(MatchOptions, task.url, mostCoordinates));
       case 'osrm-match-post':
