@@ -7,12 +7,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync, transformSync } from 'esbuild';
 
-const ROOT = join(import.meta.dirname, '..');
-const PAGE = join(ROOT, 'libs/viewer/page');
+const PAGE = join(import.meta.dirname, '../libs/viewer/page');
 
 function bundle(entry, options) {
   const { outputFiles } = buildSync({
-    absWorkingDir: ROOT,
+    absWorkingDir: PAGE,
     entryPoints: [entry],
     bundle: true,
     minify: true,
@@ -29,8 +28,8 @@ const hashOf = (text) => `'sha256-${createHash('sha256').update(text).digest('ba
 
 function pageModule() {
   const worker = bundle('maplibre-gl/dist/maplibre-gl-worker.mjs');
-  const script = bundle(join(PAGE, 'main.ts'), { define: { MAP_WORKER_SCRIPT: JSON.stringify(worker) } });
-  const style = bundle(join(PAGE, 'style.css'));
+  const script = bundle('./main.ts', { define: { MAP_WORKER_SCRIPT: JSON.stringify(worker) } });
+  const style = bundle('./style.css');
   const html = readFileSync(join(PAGE, 'index.html'), 'utf8')
     .replace('<!--style-->', () => `<style>${style}</style>`)
     .replace('<!--script-->', () => `<script>${script}</script>`);

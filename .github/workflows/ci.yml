@@ -20,7 +20,7 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      - run: npm test
+      - run: .ci/run
         env:
           # Empty on a push, which checks every project.
           NX_BASE: ${{ github.event.pull_request.base.sha }}

@@ -13,19 +13,36 @@ const dataIn = (name: string) =>
 it('holds the least confident traces of a large batch, the same for any number of threads', () => {
   // The further a trace keeps from the road, the less sure its match.
   const drives = Array.from({ length: 6000 }, (_, at) => {
-    const north = at % 6 === 0 ? 0 : 12;
-    return driveOf(`${north}-${at}`, [900, north], [1100, north]);
+    const north = at % 20;
+    return driveOf(`van-${at}`, [900, north], [1100, north]);
   });
   const lost = Array.from({ length: 300 }, (_, at) => driveOf(`lost-${at}`, [90_000, 0], [90_100, 0]));
   write('large.csv', [CSV_HEADER, ...drives, ...lost].join(''));
 
   for (const threads of ['1', '2']) {
-    roadweave('match', 'village.geojson', 'large.csv', '--threads', threads, '--report', `${threads}.html`);
+    roadweave(
+      'match',
+      'village.geojson',
+      'large.csv',
+      '-o',
+      'large.geojson',
+      '--threads',
+      threads,
+      '--report',
+      `${threads}.html`,
+    );
   }
 
   const { batch, traces, traffic } = dataIn('1.html');
-  const countOf = (prefix: string) => traces.filter(({ id }) => id.startsWith(prefix)).length;
-  expect([batch.traces, countOf('lost-'), countOf('12-'), countOf('0-')]).toEqual([6300, 200, 5000, 0]);
+  const held = new Set(traces.map(({ id }) => id));
+  const vans = JSON.parse(read('large.geojson'))
+    .features.map(({ properties }) => properties)
+    .slice(0, 6000);
+  const [kept, dropped] = [true, false].map((isHeld) =>
+    vans.filter(({ trace }) => held.has(trace) === isHeld).map(({ confidence }) => confidence),
+  );
+  expect([batch.traces, held.size, kept.length]).toEqual([6300, 5200, 5000]);
+  expect(Math.max(...kept)).toBeLessThanOrEqual(Math.min(...dropped));
   expect(traffic).toEqual([{ road: 'main', direction: 'forward', traversals: 6000, medianSpeedKmh: 36 }]);
   expect(read('2.html') === read('1.html')).toBe(true);
 });

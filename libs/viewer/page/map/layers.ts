@@ -124,6 +124,25 @@ export function layers(): LayerSpecification[] {
     // Seen from afar, a route is too small to draw.
     { ...dots('pins', 'overview', ['pin'], route, 4), maxzoom: 8 },
 
+    {
+      id: 'names',
+      source: 'roads',
+      type: 'symbol',
+      minzoom: 15,
+      // Without a `glyphs` address in the style, letters are drawn from the reader's own fonts.
+      layout: {
+        'symbol-placement': 'line',
+        'symbol-spacing': 400,
+        'text-field': ['get', 'name'],
+        'text-font': ['sans-serif'],
+        'text-size': 11,
+        'text-offset': [0, -1.1],
+        'text-max-angle': 25,
+        'text-padding': 20,
+      },
+      paint: { 'text-color': faint, 'text-halo-color': ground, 'text-halo-width': 1.5 },
+    },
+
     line('hovered-casing', 'hovered', ['route', 'unsure', 'offroad', 'new'], paper, 7),
     line('hovered', 'hovered', ['route', 'unsure', 'offroad', 'new'], ink, 3.5),
 
@@ -139,23 +158,6 @@ export function layers(): LayerSpecification[] {
     arrows('picked-arrows', 'picked', ['any', is('route', 'unsure'), ['has', 'oneway']], paper, 15),
     { ...line('ties', 'picked', ['tie'], faint, 1), minzoom: 14 },
 
-    {
-      id: 'names',
-      source: 'roads',
-      type: 'symbol',
-      minzoom: 15,
-      // Without a `glyphs` address in the style, letters are drawn from the reader's own fonts.
-      layout: {
-        'symbol-placement': 'line',
-        'symbol-spacing': 400,
-        'text-field': ['get', 'name'],
-        'text-font': ['sans-serif'],
-        'text-size': 11,
-        'text-max-angle': 25,
-        'text-padding': 20,
-      },
-      paint: { 'text-color': faint, 'text-halo-color': ground, 'text-halo-width': 1.5 },
-    },
     dots('ends', 'picked', ['start', 'end'], ['match', ['get', 'role'], 'start', good, ink], 7),
     dots(
       'fixes',
