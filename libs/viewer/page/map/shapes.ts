@@ -40,8 +40,12 @@ function unbroken(line: Position[]): Position[] {
   return line.map(([lon, lat]) => [(lastLon += wrapDegrees(lon - lastLon)), lat]);
 }
 
-export const roadShapes = (roads: readonly RoadView[]): Feature[] =>
-  roads.map(({ line, id, name, rank, oneway }) => lineShape('road', line, { id, name, rank, oneway }));
+/** The most important are drawn last, and so on top. */
+export function roadShapes(roads: readonly RoadView[]): Feature[] {
+  return roads
+    .toSorted((a, b) => b.rank - a.rank)
+    .map(({ line, id, name, rank, oneway }) => lineShape('road', line, { id, name, rank, oneway }));
+}
 
 /** The lines of many items, each with its place among them as `item`. The first are drawn on top. */
 export function overviewShapes(items: readonly Item[]): Feature[] {
