@@ -1,3 +1,4 @@
+import { parseColumns } from '@roadweave/core';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export const NETWORK_HELP = 'OSM PBF or XML, GeoJSON lines, a Shapefile, or a prepared .rwn file';
@@ -64,7 +65,7 @@ export function addTraceOptions(command: Command): Command {
     new Option(
       '--columns <role=name,...>',
       'by name or number, for trace, vehicle, lon, lat, geometry, time, date, accuracy, heading and speed',
-    ).argParser(parseColumns),
+    ).argParser(addColumns),
     new Option('--timezone <zone>', 'of times that name none, such as Europe/Lisbon (default: UTC)'),
     new Option('--date-order <order>', 'dmy, mdy or ymd, for dates such as 01/02/03'),
     new MeasureOption(
@@ -79,9 +80,6 @@ export function addTraceOptions(command: Command): Command {
   return command;
 }
 
-function parseColumns(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  // A column's name may have a comma in it.
-  const pairs = text.split(/,\s*(?=\w+=)/).map((pair) => /^(\w+)=(.*)$/s.exec(pair.trim())?.slice(1));
-  if (pairs.includes(undefined)) throw new InvalidArgumentError('Expected pairs such as lon=east,lat=north.');
-  return { ...earlier, ...Object.fromEntries(pairs as string[][]) };
+function addColumns(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  return { ...earlier, ...parseColumns(text) };
 }

@@ -4,3 +4,4 @@ export * from './match-result.js';
 export type * from './road.js';
 export type * from './trace.js';
 export type * from './map-change.js';
+export { parseColumns } from './parse-columns.js';

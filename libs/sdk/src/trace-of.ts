@@ -16,19 +16,20 @@ export interface Fix {
 
 /** Makes a trace of fixes. */
 export function traceOf(id: string, fixes: readonly Fix[]): Trace {
-  const optional = (key: 'accuracy' | 'heading' | 'speed'): Float32Array | undefined =>
-    fixes.some((fix) => fix[key] !== undefined)
-      ? Float32Array.from(fixes, (fix) => fix[key] ?? NaN)
+  // This runs for every request to the server, and a typed array's own `from` is several times slower.
+  const optional = (read: (fix: Fix) => number | undefined): Float32Array | undefined =>
+    fixes.some((fix) => read(fix) !== undefined)
+      ? new Float32Array(fixes.map((fix) => read(fix) ?? NaN))
       : undefined;
   return {
     id,
-    lons: Float64Array.from(fixes, ({ lon }) => lon ?? NaN),
-    lats: Float64Array.from(fixes, ({ lat }) => lat ?? NaN),
-    times: Float64Array.from(fixes, ({ time }) =>
-      time instanceof Date ? time.getTime() / 1000 : (time ?? NaN),
+    lons: new Float64Array(fixes.map(({ lon }) => lon ?? NaN)),
+    lats: new Float64Array(fixes.map(({ lat }) => lat ?? NaN)),
+    times: new Float64Array(
+      fixes.map(({ time }) => (time instanceof Date ? time.getTime() / 1000 : (time ?? NaN))),
     ),
-    accuracies: optional('accuracy'),
-    headings: optional('heading'),
-    speeds: optional('speed'),
+    accuracies: optional(({ accuracy }) => accuracy),
+    headings: optional(({ heading }) => heading),
+    speeds: optional(({ speed }) => speed),
   };
 }

@@ -6,6 +6,7 @@ import { type ServerOptions, startServer } from './start-server.js';
 
 const NUMBER_OPTIONS = {
   '--port <number>': '0 picks a free one',
+  '--snap <metres>': 'join loose ends of roads to what lies this near',
   '--threads <count>': 'threads that match',
   '--max-megabytes <size>': "of a request's body, also after decompression",
   '--max-fixes <count>': 'in one request',
@@ -29,13 +30,15 @@ export function defineServeCommand(command: Command): Command {
   };
   command
     .description("serve matching over HTTP, in our form and OSRM's, with a map page")
-    .argument('<network>', 'OSM PBF or XML, GeoJSON lines, or a prepared .rwn file');
+    .argument('<network>', 'OSM PBF or XML, GeoJSON lines, a Shapefile, or a prepared .rwn file');
   add('--host <address>', '0.0.0.0 listens on every interface');
   add('--token <secret>', 'demand this bearer token');
   add('--allow-origin <origins>', 'web pages that may call, separated by commas, or *').argParser(
     (text, earlier: string[] = []) => [...earlier, ...text.split(',').map((origin) => origin.trim())],
   );
   add('--profile <name>', 'who travels: car, bus, bike or foot (default: car)');
+  add('--crs <system>', "of the network's projected coordinates: an EPSG code, a PROJ string or a .prj file");
+  add('--encoding <name>', "of the network's text (default: UTF-8)");
   add('--model <folder>', 'a model that "roadweave train" made for this network');
   add('--driving-side <side>', "for OSRM's approaches and steps").choices(['left', 'right']);
   for (const [flags, help] of Object.entries(NUMBER_OPTIONS)) {
@@ -50,9 +53,13 @@ function parseNumber({ long }: Option, text: string): number {
   throw new InputError(`${long} must be a number, but is "${text}"`);
 }
 
-async function serveUntilStopped(file: string, options: ServerOptions & NetworkOptions): Promise<void> {
+async function serveUntilStopped(
+  file: string,
+  options: ServerOptions & NetworkOptions & { snap?: number },
+): Promise<void> {
   const { openNetwork } = await import('roadweave');
-  const server = await startServer(await openNetwork(file, options), options);
+  const network = await openNetwork(file, { ...options, snapMetres: options.snap, onWarning: console.error });
+  const server = await startServer(network, options);
   const stopped = new Promise<void>((resolve) => onStopSignal(resolve));
   console.log(`Listening on ${server.url}`);
   await stopped;

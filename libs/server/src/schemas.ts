@@ -15,11 +15,29 @@ const isoTime = z.iso.datetime().nullable();
 const positions = z.array(z.array(z.number()).length(2));
 const lineString = z.object({ type: z.literal('LineString'), coordinates: positions });
 const warnings = z.array(z.string()).describe('Rows of an uploaded file that could not be used');
-const filename = z
-  .string()
-  .min(1)
-  .optional()
-  .describe('Makes the body a file of this name, whatever its Content-Type');
+/** What an uploaded file may leave open, as on the command line. */
+export const FileQuery = z.strictObject({
+  filename: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('Makes the body a file of this name, whatever its Content-Type'),
+  columns: z.string().optional().describe('Roles and column names, such as lon=east,lat=north'),
+  timezone: z.string().optional().describe('Of times that name none. Default: UTC'),
+  dateOrder: z.enum(['dmy', 'mdy', 'ymd']).optional(),
+  period: z.coerce
+    .number()
+    .optional()
+    .describe('Seconds between the points of lines that have only a start time'),
+  swapAxes: flag('Exchange latitude and longitude'),
+  // The readers would also take the path of a file.
+  crs: z
+    .string()
+    .regex(/^(EPSG:)?\d+$/i, 'expected an EPSG code')
+    .optional()
+    .describe('The EPSG code of projected coordinates'),
+  encoding: z.string().optional().describe('Of text. Default: UTF-8'),
+});
 
 export const ErrorReply = z.object({ code: z.string(), message: z.string() });
 
@@ -55,8 +73,7 @@ export const TracesBody = z.strictObject({
     .min(1),
 });
 
-export const MatchQuery = z.strictObject({
-  filename,
+export const MatchQuery = FileQuery.extend({
   fixes: flag('Also list each fix with its place on the road'),
   traversals: flag('Also list each traversal of a road, with times and speed'),
   stops: flag('Also list the stops'),
@@ -135,8 +152,7 @@ export const MatchReply = z.object({
   warnings,
 });
 
-export const AverageQuery = z.strictObject({
-  filename,
+export const AverageQuery = FileQuery.extend({
   method: z.enum(['robust', 'napoco', 'medoid']).optional().describe('Default: robust'),
   epsilon: z.coerce.number().optional().describe("napoco: simplify by this share of the set's extent"),
   reverse: flag('napoco: turn passes to run the same way. Default: true'),

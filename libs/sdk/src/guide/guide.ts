@@ -50,7 +50,9 @@ export class Guide {
   match<Fix extends GuidedFix>(given: readonly Fix[]): GuidedRoute<Fix>[] {
     let attempt = this.attempt(given, new Set());
     // Thinning hides most fixes from the lattice. Those whose limits went unmet are shown to it, if they can be met.
-    const unmet = given.filter((_, at) => attempt.rules[at]?.admits && !attempt.isPlaced[at]);
+    const unmet = given.filter(
+      (_, at) => attempt.rules[at]?.admits && Number.isNaN(attempt.placesMetres[at]),
+    );
     if (unmet.length > 0) {
       const hopeless = new Set(unmet.filter((fix) => !this.canSnap(fix)));
       attempt = this.attempt(
@@ -59,14 +61,14 @@ export class Guide {
       );
     }
 
-    const { fixes, match, isPlaced } = attempt;
+    const { fixes, match, placesMetres } = attempt;
     const snapped = match.fixes as Snapped;
     const stationsByPart = match.parts.map((): GuidedRoute<Fix>['stations'] => []);
     fixes.forEach((fix, at) => {
-      if (!isPlaced[at]) return;
-      const stations = stationsByPart[snapped.parts[at]];
-      const metres = Math.max(snapped.routeMetres[at], stations.at(-1)?.metres ?? 0);
-      stations.push({ fix, metres, alternatives: snapped.alternatives[at] });
+      const metres = placesMetres[at];
+      if (metres >= 0) {
+        stationsByPart[snapped.parts[at]].push({ fix, metres, alternatives: snapped.alternatives[at] });
+      }
     });
     return match.parts.flatMap(({ confidence, flags }, part) => {
       const stations = stationsByPart[part];
@@ -95,20 +97,37 @@ export class Guide {
       fixes: true,
       rules: rules.some(Boolean) ? rules : undefined,
     });
-    const { edges, edgeMetres, lons, lats } = match.fixes as Snapped;
-    const isPlaced = fixes.map(({ lon, lat }, at) => {
-      if (match.statuses[at] !== STATUS_CODE.matched) return false;
+    const snapped = match.fixes as Snapped;
+    let furthest = -1;
+    const placesMetres = fixes.map((fix, at) => {
+      if (match.statuses[at] !== STATUS_CODE.matched) return NaN;
+      // Legs cannot run backwards, so a fix that falls behind an earlier one takes that one's place.
+      const isBehind =
+        snapped.parts[at] === snapped.parts[furthest] &&
+        snapped.routeMetres[at] < snapped.routeMetres[furthest];
+      const place = isBehind ? furthest : at;
       const admits = rules[at]?.admits;
-      if (!admits) return true;
-      const plane = new LocalProjection(lon, lat);
-      const [eastMetres, northMetres] = [plane.eastMetres(lons[at]), plane.northMetres(lats[at])];
-      // A fix at a junction lies on all of its roads.
-      const others = edgesMeetingAt(graph, edges[at], edgeMetres[at]);
-      return [[edges[at], edgeMetres[at]], ...others].some(([edge, metres]) =>
-        admits(edge, metres, eastMetres, northMetres),
-      );
+      if (admits && !this.isAdmitted(fix, admits, snapped, place)) return NaN;
+      furthest = place;
+      return snapped.routeMetres[place];
     });
-    return { fixes, rules, match, isPlaced };
+    return { fixes, rules, match, placesMetres };
+  }
+
+  private isAdmitted(
+    { lon, lat }: GuidedFix,
+    admits: NonNullable<FixRule['admits']>,
+    { edges, edgeMetres, lons, lats }: Snapped,
+    place: number,
+  ): boolean {
+    const plane = new LocalProjection(lon, lat);
+    const admitsOn = ([edge, metres]: number[]): boolean =>
+      admits(edge, metres, plane.eastMetres(lons[place]), plane.northMetres(lats[place]));
+    // A fix at a junction lies on all of its roads.
+    return (
+      admitsOn([edges[place], edgeMetres[place]]) ||
+      edgesMeetingAt(this.joined.network.graph, edges[place], edgeMetres[place]).some(admitsOn)
+    );
   }
 }
 
@@ -118,8 +137,8 @@ interface Attempt<Fix> {
   fixes: readonly Fix[];
   rules: (FixRule | undefined)[];
   match: TraceMatch;
-  /** Whether each fix is on a route, within its limits. */
-  isPlaced: boolean[];
+  /** How far along its route each fix lies; `NaN` unless it is on one, within its limits. */
+  placesMetres: number[];
 }
 
 /** If a place is the start of its edge, the ends of the edges that lead there; if the end, the starts of those that leave. */

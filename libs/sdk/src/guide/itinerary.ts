@@ -105,7 +105,12 @@ export class Itinerary {
     if (before.edge === after.edge) return [];
     const back = reverseOf(before.edge);
     const turnsOnTheSpot = after.edge === back && after.edgeStartMetres > SAME_PLACE_METRES;
-    return (turnsOnTheSpot ? [before.edge, back] : edgesAfter(graph.arrays, before.edge)).map((edge) => ({
+    // Behind a link of no length, the next segment leaves another node than the one that was reached.
+    const edges = new Set([
+      ...(turnsOnTheSpot ? [before.edge] : edgesAfter(graph.arrays, before.edge)),
+      after.edge,
+    ]);
+    return Array.from(edges, (edge) => ({
       degrees: turnsOnTheSpot ? this.degreesOf(edge === back ? after : before) : graph.bearingAt(edge, 0),
       isOpen:
         edge === after.edge ||

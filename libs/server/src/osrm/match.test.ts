@@ -216,6 +216,15 @@ describe('options', () => {
     expect(namesOf(await match(line, 'radiuses=5;5;unlimited;'))).not.toContain(null);
   });
 
+  it('radiuses also binds a coordinate that falls behind the one before', async () => {
+    expect(namesOf(await match('700,0 800,0 790,0 900,0', 'radiuses=2;2;2;2'))).toEqual([
+      'Main',
+      'Main',
+      null,
+      'Main',
+    ]);
+  });
+
   it('radiuses keeps one matching across a run of dropped coordinates', async () => {
     const { matchings } = await match(
       '700,0 800,0 900,18 1000,18 1100,18 1200,18 1300,0',

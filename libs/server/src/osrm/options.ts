@@ -10,13 +10,16 @@ const perCoordinate = <Entry extends z.ZodType>(
 
 const COMMON = {
   coordinates: z
-    .array(z.tuple([z.number(), z.number()]))
+    .array(z.tuple([z.number(), z.number()], 'expected longitude and latitude, in plain decimals'))
     .describe('Longitude and latitude; or one encoded polyline'),
   radiuses: perCoordinate(
     z.union([z.number().min(0), z.literal('unlimited')], 'expected metres from 0, or unlimited'),
     'metres. Match: the standard deviation, with roads sought within three times that. Nearest: the search limit',
   ),
-  bearings: perCoordinate(z.tuple([z.int(), z.int()]), 'degrees clockwise from north, and a tolerance'),
+  bearings: perCoordinate(
+    z.tuple([z.int(), z.int()], 'expected degrees and a tolerance'),
+    'degrees clockwise from north, and a tolerance',
+  ),
   approaches: perCoordinate(
     z.enum(['unrestricted', 'curb', 'opposite']),
     'the side of the road that it is on',

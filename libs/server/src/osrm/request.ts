@@ -13,12 +13,17 @@ const PREFIX = /^\/\w+\/v1\/[\w.~:-]+(?:\/|$)/;
 /** A polyline may hold a `?`, so it is read up to its bracket before the query is looked for. */
 const TARGET = /^(polyline6?\([^)]*\)|[^?]*?)(\.json|\.flatbuffers)?(?:\?(.*))?$/s;
 const POLYLINE = /^polyline(6?)\((.*)\)$/s;
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)$/;
+const DIGITS = String.raw`[+-]?(?:\d+(?:\.\d*)?|\.\d+)`;
+const DECIMAL = new RegExp(`^${DIGITS}$`);
+const PAIR = new RegExp(`^(${DIGITS}),(${DIGITS})$`);
 
 /** Text that is not what its key needs stays text, for the schema to refuse by name. */
 const number = (text: string): unknown => (DECIMAL.test(text) ? Number(text) : text);
 const boolean = (text: string): unknown => (text === 'true' ? true : text === 'false' ? false : text);
-const pair = (text: string): unknown => text.split(',').map(number);
+function pair(text: string): unknown {
+  const [, first, second] = PAIR.exec(text) ?? [];
+  return first ? [Number(first), Number(second)] : text;
+}
 const list =
   (entry: (text: string) => unknown = String) =>
   (text: string): unknown[] =>

@@ -73,6 +73,19 @@ describe('POST /v1/match', () => {
     expect(await post('/v1/match', formOf([['a.csv', csv]]))).toEqual(expected);
   });
 
+  it("takes the command line's options for what a file leaves open", async () => {
+    const csv = 'a,b,when\n10.001,0,01/02/2024 10:00:00\n10.002,0,01/02/2024 10:00:10\n';
+    const query = new URLSearchParams({
+      columns: 'lon=a,lat=b,time=when',
+      dateOrder: 'dmy',
+      timezone: 'Asia/Tokyo',
+    });
+
+    const { features } = await post(`/v1/match?${query}`, csv, OCTETS);
+
+    expect(features[0].properties).toMatchObject({ roads: ['main'], start: '2024-02-01T01:00:00Z' });
+  });
+
   it('keeps a trace that has no route, with the reason', async () => {
     const { features } = await post('/v1/match', {
       traces: [{ fixes: fixesOf('0,9000 100,9000') }, { fixes: [] }],
@@ -93,6 +106,8 @@ describe('POST /v1/match', () => {
 
   it.each([
     ['/v1/match?fixs=true', json, /"fixs"/],
+    ['/v1/match?swapAxes=true', json, /swapAxes is an option for files/],
+    ['/v1/match?filename=a.csv&crs=local.prj', 'a,b', /^crs: expected an EPSG code/],
     ['/v1/match?stopMinutes=-1', json, /minutes of a stop/],
     ['/v1/match', { traces: [{ fixes: [{ lon: 10, lat: 91 }] }] }, /^traces\[0\]\.fixes\[0\]\.lat/],
     ['/v1/match', { traces: [{ fixes: [{ lon: 10, lat: 0, time: 1.7e12 }] }] }, /Unix seconds/],

@@ -25,7 +25,7 @@ export function addTraceRoutes(app: App, service: Service): void {
       },
     },
     ({ query: options }, reply) =>
-      answerPosted(service, reply, options.filename, (posted) => ({ kind: 'match', posted, options })),
+      answerPosted(service, reply, options, (posted) => ({ kind: 'match', posted, options })),
   );
 
   app.post(
@@ -41,17 +41,17 @@ export function addTraceRoutes(app: App, service: Service): void {
       },
     },
     ({ query: options }, reply) =>
-      answerPosted(service, reply, options.filename, (posted) => ({ kind: 'average', posted, options })),
+      answerPosted(service, reply, options, (posted) => ({ kind: 'average', posted, options })),
   );
 }
 
 async function answerPosted(
   service: Service,
   reply: FastifyReply,
-  filename: string | undefined,
+  file: Posted['file'],
   taskOf: (posted: Posted) => Task,
 ): Promise<never> {
-  const posted: Posted = { body: bodyOf(reply.request), filename };
+  const posted: Posted = { body: bodyOf(reply.request), file };
   if (!isJson(posted)) posted.folder = await mkdtemp(join(tmpdir(), 'roadweave-upload-'));
   try {
     return await answer(service, reply, taskOf(posted));

@@ -1,17 +1,17 @@
 import { writeFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
-import { InputError } from '@roadweave/core';
-import { type Fix, LimitError, readTraces, type Trace, traceOf } from 'roadweave';
+import { InputError, parseColumns } from '@roadweave/core';
+import { type Fix, LimitError, readTraces, type Trace, type TraceFileOptions, traceOf } from 'roadweave';
 import type { z } from 'zod';
 import { bodyTooBig, Refusal, tooManyFixes } from '../refusal.js';
-import { type FixInput, TracesBody, validated } from '../schemas.js';
+import { FileQuery, type FixInput, TracesBody, validated } from '../schemas.js';
 import { maxBytesOf, type Settings } from '../settings.js';
 import { type Body, contentOf, mediaTypeOf, parseJson } from './body.js';
 
 /** Traces in JSON, or in files. */
 export interface Posted {
   body: Body;
-  filename?: string;
+  file: z.output<typeof FileQuery>;
   /** For files: an empty folder. The main thread removes it, since a worker may be stopped at any moment. */
   folder?: string;
 }
@@ -23,12 +23,13 @@ export interface TraceSet {
   traces: Trace[];
 }
 
+const FILE_OPTIONS = FileQuery.keyof().options;
 const MOST_FILES = 1000;
 /** Most file systems allow 255. */
 const MOST_NAME_BYTES = 240;
 
-export const isJson = ({ body, filename }: Posted): boolean =>
-  filename === undefined && mediaTypeOf(body) === 'application/json';
+export const isJson = ({ body, file }: Posted): boolean =>
+  file.filename === undefined && mediaTypeOf(body) === 'application/json';
 
 /** @param files - Whether several files make one set or one each. */
 export async function readPosted(
@@ -36,11 +37,19 @@ export async function readPosted(
   settings: Settings,
   files: 'together' | 'apart',
 ): Promise<{ sets: TraceSet[]; fixes: number; warnings: string[] }> {
+  const unused = posted.folder === undefined && FILE_OPTIONS.find((key) => posted.file[key] !== undefined);
+  if (unused) throw new InputError(`${unused} is an option for files; add ?filename=NAME if the body is one`);
   const content = contentOf(posted.body, settings);
   const { sets, warnings } =
     posted.folder === undefined
       ? { sets: [{ traces: tracesInJson(content, settings) }], warnings: [] }
-      : await readFiles(await filesIn(posted, content), posted.folder, settings, files);
+      : await readFiles(
+          await filesIn(posted, content),
+          posted.folder,
+          readingOptionsOf(posted),
+          settings,
+          files,
+        );
   return { sets, warnings, fixes: countFixes(sets) };
 }
 
@@ -74,7 +83,23 @@ function tracesInJson(content: Uint8Array, { maxFixes }: Settings): Trace[] {
   });
 }
 
-async function filesIn({ body, filename }: Posted, content: Uint8Array): Promise<[string, Uint8Array][]> {
+function readingOptionsOf({ file }: Posted): TraceFileOptions {
+  const { columns, timezone, dateOrder, period, swapAxes, crs, encoding } = file;
+  return {
+    columns: columns === undefined ? undefined : parseColumns(columns),
+    timezone,
+    dateOrder,
+    periodSeconds: period,
+    swapAxes,
+    crs,
+    encoding,
+  };
+}
+
+async function filesIn(
+  { body, file: { filename } }: Posted,
+  content: Uint8Array,
+): Promise<[string, Uint8Array][]> {
   if (mediaTypeOf(body) !== 'multipart/form-data') return [[filename ?? 'upload', content]];
   const form = await new Response(content, { headers: { 'content-type': body.contentType } })
     .formData()
@@ -98,6 +123,7 @@ async function filesIn({ body, filename }: Posted, content: Uint8Array): Promise
 async function readFiles(
   uploads: [string, Uint8Array][],
   folder: string,
+  options: TraceFileOptions,
   settings: Settings,
   files: 'together' | 'apart',
 ): Promise<{ sets: TraceSet[]; warnings: string[] }> {
@@ -110,6 +136,7 @@ async function readFiles(
     const paths: string[] = [];
     for (const [name, content] of group) paths.push(await save(folder, name, content));
     const store = await readTraces(paths, {
+      ...options,
       onWarning: (text) => warnings.push(withoutFolder(text)),
       maxBytes: Math.ceil((maxBytesOf(settings) * bytesOf(group)) / bytesOf(uploads)),
       maxFixes: settings.maxFixes - countFixes(sets),

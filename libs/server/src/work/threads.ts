@@ -1,10 +1,11 @@
+import type { EventEmitter } from 'node:events';
 import { Piscina } from 'piscina';
 import type { Answer, Task, WorkerData } from './worker.js';
 
 /** Something that does tasks. */
 export interface Performer {
-  /** A signal stops the task, and with it its thread. */
-  run(task: Task, signal?: AbortSignal): Promise<Answer>;
+  /** The signal's `abort` event stops the task, and with it its thread. */
+  run(task: Task, signal?: EventEmitter): Promise<Answer>;
   close(): Promise<void>;
 }
 
@@ -24,7 +25,7 @@ export class Threads implements Performer {
     this.pool.on('error', () => undefined);
   }
 
-  run(task: Task, signal?: AbortSignal): Promise<Answer> {
+  run(task: Task, signal?: EventEmitter): Promise<Answer> {
     return this.pool.run(task, { signal });
   }
 

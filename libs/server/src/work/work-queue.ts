@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { overloaded, Refusal } from '../refusal.js';
 import { maxBytesOf, type Settings } from '../settings.js';
 import type { Performer } from './threads.js';
@@ -60,15 +61,17 @@ export class WorkQueue {
     if (this.running < threads) this.running++;
     else await this.turnOf(ticket);
 
-    const deadline = new AbortController();
+    // Far cheaper to make than an AbortSignal.
+    const deadline = new EventEmitter();
+    let isOverdue = false;
     const timer = setTimeout(
-      () => deadline.abort(),
+      () => (isOverdue = deadline.emit('abort')),
       Math.ceil(startMs + 1000 * maxSeconds - performance.now()),
     );
     try {
-      return await this.threads.run(task, deadline.signal);
+      return await this.threads.run(task, deadline);
     } catch (error) {
-      if (!deadline.signal.aborted) throw error;
+      if (!isOverdue) throw error;
       throw new Refusal(
         503,
         'TimedOut',
