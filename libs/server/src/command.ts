@@ -60,6 +60,8 @@ async function serveUntilStopped(
   const { openNetwork } = await import('roadweave');
   const network = await openNetwork(file, { ...options, snapMetres: options.snap, onWarning: console.error });
   const server = await startServer(network, options);
+  // Losing the reader of the log must not end the service.
+  process.stderr.on('error', () => undefined);
   const stopped = new Promise<void>((resolve) => onStopSignal(resolve));
   console.log(`Listening on ${server.url}`);
   await stopped;
