@@ -39,9 +39,13 @@ export type { MissedJoin, ProfileName } from '@roadweave/roadgraph';
 export { inDrivingOrder, type LivePosition, type MatchOptions } from '@roadweave/matcher';
 export { averageFiles, type AverageFilesOptions, type AverageSummary } from './average-files.js';
 export { type AverageOptions, averageTraces } from './average-traces.js';
+/** @internal */
+export type { ChunkResult, Job } from './batch/chunk-matcher.js';
 export type { MatchOutputPaths } from './batch/match-outputs.js';
 export type { BatchOptions, MatchProgress } from './batch/run-batch.js';
 export type { MatchSummary } from './batch/summary.js';
+/** @internal */
+export { checkRange } from './check-options.js';
 export { type DemoResult, runDemo } from './demo.js';
 export { drawMatches } from './draw-matches.js';
 /** @internal */
@@ -56,6 +60,8 @@ export type { TraceInspection } from './inspect-traces.js';
 export { type LiveSession, type LiveUpdate, type SettledFeature, startLive } from './live.js';
 export { matchFiles, type MatchFilesOptions } from './match-files.js';
 export { MatchJsonEncoder } from './match-json.js';
+/** @internal */
+export { type ChunkPool, startPool } from './match-threads.js';
 export { networkBounds } from './network-bounds.js';
 export { Network, networkOf, type NetworkOptions, openNetwork, prepareNetwork } from './network.js';
 export { refineFiles, type RefineOptions, type RefineResult } from './refine-files.js';

@@ -15,7 +15,7 @@ export interface Crew {
 }
 
 /** Matches chunks, and yields the results in order. They are the same whichever thread made them. */
-export async function* matchChunks(
+export async function* matchOnThreads(
   job: Job,
   chunks: Generator<Trace[]>,
   { threads, trialOfFixes }: Crew,
@@ -40,10 +40,15 @@ export async function* matchChunks(
   yield* onWorkers(job, chunks, threads);
 }
 
-/** The workers share one copy of the graph. */
-async function* onWorkers(job: Job, chunks: Iterable<Trace[]>, threads: number): AsyncGenerator<ChunkResult> {
+/** Threads that match the chunks of one job. They share one copy of the graph. */
+export interface ChunkPool {
+  run(chunk: Trace[]): Promise<ChunkResult>;
+  destroy(): Promise<void>;
+}
+
+export async function startPool(job: Job, threads: number): Promise<ChunkPool> {
   const { Piscina } = await import('piscina');
-  const pool = new Piscina<Trace[], ChunkResult>({
+  return new Piscina<Trace[], ChunkResult>({
     filename: new URL('./match-worker.js', import.meta.url).href,
     workerData: job,
     minThreads: threads,
@@ -51,6 +56,10 @@ async function* onWorkers(job: Job, chunks: Iterable<Trace[]>, threads: number):
     // A thread then has its next chunk at hand, and need not wait for the main thread.
     concurrentTasksPerWorker: 2,
   });
+}
+
+async function* onWorkers(job: Job, chunks: Iterable<Trace[]>, threads: number): AsyncGenerator<ChunkResult> {
+  const pool = await startPool(job, threads);
   const inFlight: Promise<ChunkResult>[] = [];
   try {
     for (const chunk of chunks) {

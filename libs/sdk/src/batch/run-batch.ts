@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { InputError } from '@roadweave/core';
+import { InputError, type Trace } from '@roadweave/core';
 import { readTraces, type TraceFileOptions, type TraceStore } from '@roadweave/formats';
 import { checkRange } from '../check-options.js';
-import { matchChunks } from '../match-threads.js';
+import { matchOnThreads } from '../match-threads.js';
 import { networkBounds } from '../network-bounds.js';
 import type { Network } from '../network.js';
 import type { ChunkResult, Job } from './chunk-matcher.js';
@@ -24,6 +24,8 @@ export interface BatchOptions extends TraceFileOptions {
   onProgress?(progress: MatchProgress): void;
   /** Hears of rows that could not be used. */
   onWarning?(message: string): void;
+  /** @internal Matches the chunks in place of this machine's threads, and yields their results in order. */
+  matchChunks?(job: Job, chunks: Generator<Trace[]>): AsyncIterable<ChunkResult>;
 }
 
 /**
@@ -36,7 +38,7 @@ export async function runBatch(
   network: Network,
   traceFiles: readonly string[],
   job: Omit<Job, 'graphBytes'>,
-  { threads, onProgress, ...reading }: BatchOptions,
+  { threads, onProgress, matchChunks, ...reading }: BatchOptions,
   consume: (result: ChunkResult, store: TraceStore) => unknown,
   release = (store: TraceStore): void => store.close(),
 ): Promise<MatchSummary> {
@@ -58,7 +60,7 @@ export async function runBatch(
       trialOfFixes: threads === undefined ? fixCount : undefined,
     };
     const summary = emptySummary();
-    for await (const result of matchChunks(
+    for await (const result of (matchChunks ?? matchOnThreads)(
       { ...job, graphBytes: network.graph.bytes },
       inChunks(store.traces()),
       crew,
