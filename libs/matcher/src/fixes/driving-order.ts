@@ -1,25 +1,41 @@
 import type { Trace } from '@roadweave/core';
 import { distanceMetres } from '@roadweave/geom';
+import { withTiesInPathOrder } from './tied-fixes.js';
 
 /** Recorded order wins over time order if its path is shorter by this share, plus these metres. */
 const CLEARLY_SHORTER = { share: 0.02, metres: 30 };
+/** Fixes with equal times were out of order if another order saves this share, and not just by smoothing noise. */
+const UNTANGLED = { share: 0.2, noiseMetres: 30 };
 
 /**
  * Lists the fixes that have a position, in the order in which they were driven.
  *
  * That is time order, unless the recorded order makes a clearly shorter path: then the clock jumped.
- * A fix without a time stays behind the one that it was recorded after.
+ * A fix without a time stays behind the one that it was recorded after. Fixes with equal times keep
+ * their order, unless another makes a far shorter path: then their rows were shuffled.
  */
 export function inDrivingOrder(trace: Trace): Uint32Array {
   const recorded = placedFixes(trace);
   const { forwards, backwards } = countClockSteps(trace.times, recorded);
-  if (backwards === 0) return recorded;
+  if (backwards === 0) return untangled(trace, recorded);
 
   const oldestFirst = backwards > forwards ? recorded.toReversed() : recorded;
-  const sorted = sortedByTime(trace.times, oldestFirst);
+  const sorted = untangled(trace, sortedByTime(trace.times, oldestFirst));
   const leastSortedMetres =
     pathMetres(trace, oldestFirst) * (1 + CLEARLY_SHORTER.share) + CLEARLY_SHORTER.metres;
   return pathMetres(trace, sorted) > leastSortedMetres ? oldestFirst : sorted;
+}
+
+function untangled(trace: Trace, sorted: Uint32Array): Uint32Array {
+  const { times } = trace;
+  let ties = 0;
+  for (let at = 1; at < sorted.length; at++) if (times[sorted[at]] === times[sorted[at - 1]]) ties++;
+  if (ties <= sorted.length / 4 || pathMetres(trace, sorted, UNTANGLED.noiseMetres) === 0) return sorted;
+
+  const shortest = withTiesInPathOrder(trace, sorted);
+  const saves = (freeMetres: number): boolean =>
+    pathMetres(trace, shortest, freeMetres) < (1 - UNTANGLED.share) * pathMetres(trace, sorted, freeMetres);
+  return saves(0) && saves(UNTANGLED.noiseMetres) ? shortest : sorted;
 }
 
 function placedFixes({ lons, lats }: Trace): Uint32Array {
@@ -51,10 +67,12 @@ function sortedByTime(times: Float64Array, fixes: Uint32Array): Uint32Array {
   return fixes.toSorted((a, b) => keys[a] - keys[b]);
 }
 
-function pathMetres({ lons, lats }: Trace, fixes: Uint32Array): number {
+/** @param freeMetres - How much of each step does not count. */
+function pathMetres({ lons, lats }: Trace, fixes: Uint32Array, freeMetres = 0): number {
   let metres = 0;
   for (let at = 1; at < fixes.length; at++) {
-    metres += distanceMetres(lons[fixes[at - 1]], lats[fixes[at - 1]], lons[fixes[at]], lats[fixes[at]]);
+    const stepMetres = distanceMetres(lons[fixes[at - 1]], lats[fixes[at - 1]], lons[fixes[at]], lats[fixes[at]]);
+    metres += Math.max(0, stepMetres - freeMetres);
   }
   return metres;
 }
