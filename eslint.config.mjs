@@ -27,7 +27,7 @@ const BOUNDARIES = {
       'nmea-simple',
       'hyparquet*',
       '@date-fns/tz',
-      '@googlemaps/polyline-codec',
+      '@mapbox/polyline',
       'proj4*',
       'shapefile',
       'betterknown',

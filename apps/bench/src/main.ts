@@ -1,6 +1,7 @@
 import { InputError } from '@roadweave/core';
 import { Command } from 'commander';
 import { addAveragingCommands } from './averaging/command.js';
+import { addFormatsCommand } from './formats/command.js';
 import { addMatchingCommands } from './matching/command.js';
 import { addRefiningCommand } from './refining/command.js';
 import { addSeq2seqCommands } from './seq2seq/command.js';
@@ -11,6 +12,7 @@ const program = new Command('roadweave-bench').description('Measures roadweave, 
 addMatchingCommands(program);
 addAveragingCommands(program);
 addRefiningCommand(program);
+addFormatsCommand(program);
 addSeq2seqCommands(program);
 addServingCommands(program);
 

@@ -60,7 +60,7 @@ export function fileOptions(): Option[] {
 }
 
 /** Adds the options that settle what trace files leave open. */
-export function addTraceOptions(command: Command): Command {
+export function addTraceOptions(command: Command): void {
   const options = [
     new Option(
       '--columns <role=name,...>',
@@ -77,7 +77,6 @@ export function addTraceOptions(command: Command): Command {
     ...fileOptions(),
   ];
   for (const option of options) command.addOption(option.helpGroup('For files that leave something open:'));
-  return command;
 }
 
 function addColumns(text: string, earlier: Record<string, string> = {}): Record<string, string> {

@@ -1,3 +1,5 @@
+import type * as Samples from './samples.js';
+
 export { explainFileError } from './files/file-error.js';
 export { extensionOf } from './files/file-name.js';
 export { LimitError } from './files/limit-error.js';
@@ -46,3 +48,6 @@ export {
 } from './results/average-geojson.js';
 export { redrawNetwork } from './network/redraw-network.js';
 export { CHANGE_COLUMNS, changeFeature } from './results/change-geojson.js';
+
+/** Lazy, because the samples need every format's library. */
+export const loadSamples = (): Promise<typeof Samples> => import('./samples.js');

@@ -25,7 +25,9 @@ const drives = fc
   })
   .map(({ turns, periodSeconds, seed, faults }) => {
     const at = [2, 2];
-    const junctions = [[0, 0], ...turns].map((turn) => turn.map((step, axis) => BLOCK_METRES * (at[axis] += step)));
+    const junctions = [[0, 0], ...turns].map((turn) =>
+      turn.map((step, axis) => BLOCK_METRES * (at[axis] += step)),
+    );
     const fixes = noisy(drive(junctions.join(' '), { periodSeconds }), seed);
     for (const [index, metres] of faults) fixes[index % fixes.length].at[0] += metres;
     return fixes;
@@ -36,9 +38,16 @@ it('gives routes that are connected and legal or flagged, and accounts for every
     fc.property(towns, drives, (town, fixes) => {
       const oneways = new Map(STREETS.map(([id], index) => [id, town[index]]));
       const present = STREETS.filter(([id]) => oneways.get(id) !== 'missing');
-      const { match } = scene(Object.fromEntries(present.map(([id, line]) => [id, [line, { oneway: oneways.get(id) }]])));
+      const { match } = scene(
+        Object.fromEntries(present.map(([id, line]) => [id, [line, { oneway: oneways.get(id) }]])),
+      );
 
-      const { parts, statuses, traversals = [], fixes: snapped } = match(fixes, { traversals: true, fixes: true });
+      const {
+        parts,
+        statuses,
+        traversals = [],
+        fixes: snapped,
+      } = match(fixes, { traversals: true, fixes: true });
 
       for (const { part, flags, roads } of parts.filter(({ kind }) => kind === 'road')) {
         const driven = traversals.filter((traversal) => traversal.part === part);
@@ -57,7 +66,8 @@ it('gives routes that are connected and legal or flagged, and accounts for every
       expect(statuses).toHaveLength(fixes.length);
       fixes.forEach(({ at }, fix) => {
         expect(statuses[fix] === STATUS_CODE.invalid).toBe(Number.isNaN(at[0]));
-        if (statuses[fix] === STATUS_CODE.matched) expect(parts[snapped?.parts[fix] ?? -1].roads).toContain(snapped?.roads[fix]);
+        if (statuses[fix] === STATUS_CODE.matched)
+          {expect(parts[snapped?.parts[fix] ?? -1].roads).toContain(snapped?.roads[fix]);}
       });
     }),
     SEEDED,
@@ -82,10 +92,12 @@ it('gives the same route for shuffled fixes as for sorted ones', () => {
 it('finds the order within each minute where times are cut to the minute', () => {
   fc.assert(
     fc.property(fc.nat(1000), fc.constantFrom(1, 4, 10), fc.gen(), (seed, periodSeconds, draw) => {
-      const fixes = noisy(drive('40,0 600,0 600,300 150,300 150,600 560,600', { periodSeconds }), seed).map((fix) => ({
-        ...fix,
-        time: fix.time - ((fix.time - START_TIME + seed) % 60),
-      }));
+      const fixes = noisy(drive('40,0 600,0 600,300 150,300 150,600 560,600', { periodSeconds }), seed).map(
+        (fix) => ({
+          ...fix,
+          time: fix.time - ((fix.time - START_TIME + seed) % 60),
+        }),
+      );
       const mixed = draw(shuffled, fixes);
       const byTime = (a: Fix, b: Fix) => a.time - b.time;
 

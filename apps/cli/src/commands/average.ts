@@ -8,7 +8,8 @@ import { counted, grouped } from '../summary-text.js';
 const MAX_NAMED_PASSES = 5;
 
 export function addAverageCommand(program: Command): void {
-  addTraceOptions(program.command('average'))
+  const command = program
+    .command('average')
     .description("find a road's line from several passes over it")
     .argument(
       '<traces...>',
@@ -36,6 +37,7 @@ export function addAverageCommand(program: Command): void {
       const summaries = await averageFiles(files, { ...options, onWarning: warn });
       for (const summary of summaries) console.error(describeProblem(outcomeOf(summary), summary));
     });
+  addTraceOptions(command);
 }
 
 function outcomeOf({ passes, rejected, spread, isGeographic }: AverageSummary): string {

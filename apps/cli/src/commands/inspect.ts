@@ -5,7 +5,8 @@ import { addTraceOptions, profileOption, snapOption } from '../options.js';
 import { printWarning } from '../progress.js';
 
 export function addInspectCommand(program: Command): void {
-  addTraceOptions(program.command('inspect'))
+  const command = program
+    .command('inspect')
     .description('show what is read from trace files or a network, and what is wrong with them')
     .argument('<files...>', 'trace files, folders of them, - for standard input, or one network')
     .option('--json', 'print JSON')
@@ -19,4 +20,5 @@ export function addInspectCommand(program: Command): void {
       const inspection = await inspectFiles(paths, { ...options, onWarning: printWarning });
       console.log(options.json ? JSON.stringify(inspection, undefined, 2) : inspectionText(inspection));
     });
+  addTraceOptions(command);
 }

@@ -20,7 +20,8 @@ interface Options extends MatchFilesOptions {
 }
 
 export function addMatchCommand(program: Command): void {
-  addTraceOptions(program.command('match'))
+  const command = program
+    .command('match')
     .description('find the roads that each trace drove')
     .argument('<network>', NETWORK_HELP)
     .argument('<traces...>', TRACES_HELP)
@@ -50,6 +51,7 @@ export function addMatchCommand(program: Command): void {
       }).finally(bar.clear);
       console.error(summaryText(summary));
     });
+  addTraceOptions(command);
 }
 
 function checkMethod({ method, model }: Options): void {

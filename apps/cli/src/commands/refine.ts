@@ -13,7 +13,8 @@ import { progressBar } from '../progress.js';
 import { changesText, summaryText } from '../summary-text.js';
 
 export function addRefineCommand(program: Command): void {
-  addTraceOptions(program.command('refine'))
+  const command = program
+    .command('refine')
     .description('propose changes to a map: misplaced roads, missing roads and wrong one-ways')
     .argument('<network>', NETWORK_HELP)
     .argument('<traces...>', TRACES_HELP)
@@ -30,4 +31,5 @@ export function addRefineCommand(program: Command): void {
       const { summary, changes } = await refineFiles(network, traces, listening).finally(bar.clear);
       console.error(`${summaryText(summary)}\n${changesText(changes)}`);
     });
+  addTraceOptions(command);
 }

@@ -57,7 +57,11 @@ export async function readCsvTraces(file: TraceFile): Promise<void> {
 
 /** Finds the first line that some separator splits into the cells of a header. */
 function findLayout(lines: string[], given: GivenColumns): Layout | undefined {
-  const search = (separators: string, roles: ('lon' | 'lat' | 'geometry')[]): Layout | undefined => {
+  const search = (
+    separators: string,
+    roles: ('lon' | 'lat' | 'geometry')[],
+    leastCells = 2,
+  ): Layout | undefined => {
     for (const [index, line] of lines.entries()) {
       const splits = [...separators].map((separator) => ({
         separator,
@@ -65,7 +69,7 @@ function findLayout(lines: string[], given: GivenColumns): Layout | undefined {
       }));
       for (const { separator, cells } of splits.sort((a, b) => b.cells.length - a.cells.length)) {
         const columns = findColumns(cells, given);
-        if (roles.some((role) => columns[role] < 0)) continue;
+        if (cells.length < leastCells || roles.some((role) => columns[role] < 0)) continue;
         // Columns that the user gave by number may have no names.
         const cell = cellAt(cells, columns[roles[0]]);
         const isRow =
@@ -77,7 +81,12 @@ function findLayout(lines: string[], given: GivenColumns): Layout | undefined {
     return undefined;
   };
   // The surest signs first, because a title may well say "Route" or "latitude and longitude".
-  return search(',;\t|', ['lon', 'lat']) ?? search(',;\t|', ['geometry']) ?? search(' ', ['lon', 'lat']);
+  return (
+    search(',;\t|', ['lon', 'lat']) ??
+    search(',;\t|', ['geometry']) ??
+    search(' ', ['lon', 'lat']) ??
+    search(',', ['geometry'], 1)
+  );
 }
 
 /** Reads the lines among which the header must be. */

@@ -33,6 +33,12 @@ it.each(
     'spreadsheet days': 'car,time,x,y\n007,45365.5,-8.5,41.25\n007,45365.500011574,-8.75,41.5',
     'hemisphere letters': CLEAN.replace('-8.5', '8.5W').replace('41.5', 'N 41.5°'),
     'a hemisphere column': `car,t,lon,E/W,lat\n007,${NOON},8.5,W,41.25\n007,${NOON + 1},8.75,W,41.5`,
+    'minutes and seconds': CLEAN.replace('-8.5', `8°30'00"W`).replace('41.25', "N 41° 15'"),
+    'whole numbers of 1e-7 degrees': `car,t,longitudeE7,latitudeE7\n007,${NOON},-85000000,412500000\n007,${NOON + 1},-87500000,415000000`,
+    spaces: CLEAN.replaceAll(',', ' '),
+    'a short year that can be nothing else':
+      'car,t,x,y\n007,3/14/24 12:00 p.m.,-8.5,41.25\n007,3/14/24 12:00:01 p.m.,-8.75,41.5',
+    'full-width digits': CLEAN.replace('41.5', '４１．５'),
     'short rows': CLEAN.replace('lat', 'lat,note'),
   }),
 )('reads a table with %s like a clean one', async (_, text) => {
@@ -40,6 +46,30 @@ it.each(
 
   expect(traces).toEqual([TRACE]);
   expect(warnings).toEqual([]);
+});
+
+it.each([
+  ['units', CLEAN.replace('\n', '\n,s,deg,deg\n'), 2],
+  ['units', CLEAN.replace('\n', '\n-,(UTC),,\n'), 2],
+  ['units', CLEAN.replace('\n', '\n,,-,-\n'), 2],
+  ['totals', `${CLEAN}Total,,-17.25,82.75`, 4],
+  ['totals', `${CLEAN}SUM:,${2 * NOON},-170,820`, 4],
+  ['remark', `${CLEAN}Exported by Fleet 2,,,`, 4],
+])('leaves a row of %s out, and says so', async (what, text, line) => {
+  const { traces, warnings } = await read(text);
+
+  expect(traces).toEqual([TRACE]);
+  expect(warnings).toEqual([expect.stringMatching(`line ${line}: left out .*${what}`)]);
+});
+
+it('keeps a vehicle that is called Total, and one that never had a position', async () => {
+  expect((await read(`${CLEAN}Total,${NOON},1,2\nidle,${NOON},,`)).ids).toEqual(['007', 'Total', 'idle']);
+});
+
+it('tells spreadsheet days that lie far apart from seconds', async () => {
+  const { traces } = await read('time,x,y', '45365.5,1,2', '45365.5069444444,1,2', '45365.5138888889,1,2');
+
+  expect([...traces[0].times]).toEqual([NOON, NOON + 600, NOON + 1200]);
 });
 
 it('reads a gzipped table', async () => {
@@ -73,6 +103,16 @@ describe('ids', () => {
     ['the file names a table without ids', ['lon,lat', '1,2'], ['log']],
     ['a column that numbers the rows is none', ['id,lon,lat', '1,1,2', '2,1,2', '3,1,2'], ['log']],
     ['a bare id that repeats is one', ['id,lon,lat', '1,1,2', '2,1,2', '1,1,2', '2,1,2'], ['1', '2']],
+    [
+      'nor is one that starts again',
+      ['id,x,y', '1,1,2', '2,2,2', '3,3,2', '1,4,2', '2,5,2', '3,6,2'],
+      ['log'],
+    ],
+    [
+      'vehicles may report in turn',
+      ['id,x,y', '1,1,2', '2,5,2', '3,9,2', '1,1,3', '2,5,3', '3,9,3'],
+      ['1', '2', '3'],
+    ],
     ['a row number does not hide a vehicle', ['id,taxi,lon,lat', '1,a,1,2', '2,a,1,2'], ['a']],
     ['unique trips keep their own', ['vehicle,trip,lon,lat', 'a,1,1,2', 'b,2,1,2'], ['1', '2']],
     [
@@ -127,6 +167,7 @@ it.each([
   ['x,y\n530000,4550000', /line 2: .*projected/],
   ['x,y\n0.5,3\n150,400\n300,700', /line 3: .*projected/],
   ['lon,lat\n35.6,139.7', /swapped/],
+  ['lon,lat\n8.5-,41', /cannot read the position "8.5-", "41"/],
   ['lon,lat\n0,0', /no fix has a usable position/],
   ['lon,lat\n8,5,41,2', /4 cells but the header 2/],
   ['time,lon,lat\n01/02/2024 10:00,1,2', /line 2: cannot tell the day from the month/],

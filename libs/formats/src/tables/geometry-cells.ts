@@ -1,4 +1,8 @@
-import polyline from '@googlemaps/polyline-codec';
+<<<<<<< Updated upstream
+import * as polyline from '@googlemaps/polyline-codec';
+=======
+import polyline from '@mapbox/polyline';
+>>>>>>> Stashed changes
 import { wktToGeoJSON } from 'betterknown';
 import { isInDegrees } from '../text/degrees.js';
 import { isObject, toNumber } from '../text/json-values.js';

@@ -38,11 +38,13 @@ export class NoteRows {
     if (!isProjectedFix && TOTAL.test(filled[0]) && !this.traces.isKnown(row)) return 'a row of totals';
     if (!Number.isNaN(fix.lon) || !Number.isNaN(fix.lat) || !Number.isNaN(fix.time)) return undefined;
 
-    const isWord = (column: number): boolean => !NO_VALUE.test(cellAt(row, column));
+    const isUnit = (column: number): boolean =>
+      !NO_VALUE.test(cellAt(row, column)) && !/\d[.,]\d/.test(row[column]);
     const isAboveFixes = this.file.pieces.length === 0;
-    if (isAboveFixes && isWord(columns.lon) && isWord(columns.lat) && !/\d[.,]\d/.test(row[columns.lon])) {
-      return 'a row of units';
-    }
+    const lacksId = [columns.trace, columns.vehicle].every((column) => NO_VALUE.test(cellAt(row, column)));
+    const hasUnits =
+      [columns.lon, columns.lat, columns.time].some(isUnit) || (lacksId && filled.includes('-'));
+    if (isAboveFixes && hasUnits) return 'a row of units';
     const isAlone = filled.length === 1 && (columns.time >= 0 || row.length < table.header.length);
     return isAlone && !this.traces.isKnown(row) ? 'a remark' : undefined;
   }

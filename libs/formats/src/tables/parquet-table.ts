@@ -4,12 +4,12 @@ import {
   asyncBufferFromFile,
   type FileMetaData,
   parquetMetadataAsync,
-  parquetReadObjects,
+  parquetSchema,
 } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
 import type { InputFile } from '../files/input.js';
 import { membersOf } from '../text/json-values.js';
 import type { TraceFile } from '../traces/trace-file.js';
+import { readColumns } from './parquet-columns.js';
 import { readTable } from './read-table.js';
 import { RecordRows } from './record-rows.js';
 import { type RowBatch, Table } from './table.js';
@@ -50,17 +50,15 @@ async function* batchesOf(
   metadata: FileMetaData,
   records: RecordRows,
 ): AsyncGenerator<RowBatch> {
-  let rowStart = 0;
+  let rowsBefore = 0;
   for (const group of metadata.row_groups) {
-    const rowEnd = rowStart + Number(group.num_rows);
-    const objects = await explained(input, () =>
-      parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd }),
-    );
-    for (let first = 0; first < objects.length; first += ROWS_PER_BATCH) {
-      const rows = objects.slice(first, first + ROWS_PER_BATCH).map((object) => records.rowOf(object));
-      yield { rows, places: rows.map((_, index) => rowStart + first + index + 1) };
+    const rowCount = Number(group.num_rows);
+    if (rowCount === 0) continue;
+    const columns = await explained(input, () => readColumns(file, parquetSchema(metadata), group));
+    for (let first = 0; first < rowCount; first += ROWS_PER_BATCH) {
+      const rows = records.rowsOf(columns, first, Math.min(rowCount, first + ROWS_PER_BATCH));
+      yield { rows, places: rows.map(() => ++rowsBefore) };
     }
-    rowStart = rowEnd;
   }
 }
 

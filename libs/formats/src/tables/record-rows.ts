@@ -17,21 +17,27 @@ export class RecordRows {
 
   rowOf(record: JsonObject): string[] {
     const row = this.header.map(() => '');
-    this.fill(row, record, '');
+    for (const key in record) this.put(row, key, record[key]);
     return row;
   }
 
-  private fill(row: string[], record: JsonObject, prefix: string): void {
-    for (const key in record) {
-      const value = record[key];
-      if (value === undefined || value === null) continue;
-      const name = prefix + key;
-      if (isObject(value) && isGroup(value)) this.fill(row, value, `${name}.`);
-      else {
-        row[this.columnOf(name)] = this.localTimes.has(name)
-          ? textOf(value).replace(/Z$/, '')
-          : textOf(value);
-      }
+  /** The rows from `first` up to `end` of values that are held by column. */
+  rowsOf(columns: Map<string, ArrayLike<unknown>>, first: number, end: number): string[][] {
+    const rows = Array.from({ length: end - first }, () => this.header.map(() => ''));
+    for (const [name, values] of columns) {
+      rows.forEach((row, index) => this.put(row, name, values[first + index]));
+    }
+    return rows;
+  }
+
+  private put(row: string[], name: string, value: unknown): void {
+    if (isObject(value) && isGroup(value)) {
+      for (const key in value) this.put(row, `${name}.${key}`, value[key]);
+    } else if (value !== undefined && value !== null) {
+      const column = this.columnOf(name);
+      while (row.length < column) row.push('');
+      row[column] =
+        value instanceof Date && this.localTimes.has(name) ? textOf(value).slice(0, -1) : textOf(value);
     }
   }
 

@@ -1,5 +1,7 @@
+import { excerpt } from '../text/excerpt.js';
 import { parseDecimal } from '../text/parse-decimal.js';
 import { Fix } from '../traces/fix.js';
+import { NO_VALUE } from '../traces/trace-file.js';
 import { type Columns, plainName } from './columns.js';
 import type { GeometryCells } from './geometry-cells.js';
 import { cellAt } from './table.js';
@@ -47,6 +49,15 @@ export class RowPositions {
         this.unitsPerDegree;
     }
     return true;
+  }
+
+  /** Why {@link read} gave no number, if the row has something in its place. */
+  explain(row: string[]): string | undefined {
+    const { lon, lat, geometry } = this.columns;
+    const cells = (geometry < 0 ? [lon, lat] : [geometry]).map((column) => cellAt(row, column));
+    return cells.some((cell) => NO_VALUE.test(cell))
+      ? undefined
+      : `cannot read the position ${cells.map(excerpt).join(', ')}`;
   }
 
   /** A row's position, or the first of its line. */

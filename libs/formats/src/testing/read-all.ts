@@ -1,5 +1,5 @@
 import { InputError, type Road, type TurnRestriction } from '@roadweave/core';
-import { readNetwork } from '../network/read-network.js';
+import { type NetworkFileOptions, readNetwork } from '../network/read-network.js';
 import { readTraces, type ReadTracesOptions } from '../traces/read-traces.js';
 
 export async function readAllTraces(paths: string | string[], options: ReadTracesOptions = {}) {
@@ -10,14 +10,18 @@ export async function readAllTraces(paths: string | string[], options: ReadTrace
   return { traces, warnings, ids: traces.map(({ id }) => id), store };
 }
 
-export async function readWholeNetwork(path: string) {
+export async function readWholeNetwork(path: string, options?: NetworkFileOptions) {
   const roads: Road[] = [];
   const restrictions: TurnRestriction[] = [];
-  await readNetwork(path, {
-    addRoad: ({ lonLats, nodeIds, ...road }) =>
-      roads.push({ ...road, lonLats: Array.from(lonLats), nodeIds: nodeIds && Array.from(nodeIds) }),
-    addRestriction: (restriction) => restrictions.push(restriction),
-  });
+  await readNetwork(
+    path,
+    {
+      addRoad: ({ lonLats, nodeIds, ...road }) =>
+        roads.push({ ...road, lonLats: Array.from(lonLats), nodeIds: nodeIds && Array.from(nodeIds) }),
+      addRestriction: (restriction) => restrictions.push(restriction),
+    },
+    options,
+  );
   return { roads, restrictions };
 }
 

@@ -12,7 +12,7 @@ export interface Crs {
 }
 
 const WGS84 = /(CRS:?84|(^|\D)4326)$|^GEOGCS\["(GCS_)?WGS[ _](19)?84"/i;
-const EPSG_CODE = /^(?:(?:urn:|http).*)?(?:EPSG[:/](?:[\d.]*[:/])?)?(\d+)$/i;
+const EPSG_CODE = /^(?:\S*EPSG[:/](?:[\d.]*[:/])?)?(\d+)$/i;
 
 /**
  * Finds the coordinate system of a file: its own, else the one that the user gave.

@@ -13,6 +13,10 @@ it.each([
   '20240305143000',
   'Tue, 05 Mar 2024 14:30:00 GMT',
   'March 5, 2024 14:30 UTC',
+  '05-MAR-24 02.30.00.000 PM',
+  'Tue Mar 05 2024 15:30:00 GMT+0100 (Central European Time)',
+  '2024-03-05T15:30+01:00[Europe/Paris]',
+  '2024年3月5日 14:30',
 ])('reads %s as half past two in UTC', (text) => {
   expect(parseDateTime(text)).toBe(Date.UTC(2024, 2, 5, 14, 30) / 1000);
 });

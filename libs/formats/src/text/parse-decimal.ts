@@ -25,6 +25,6 @@ export function parseDecimal(text: string): number {
 }
 
 function parseUnusualDecimal(text: string): number {
-  const plain = text.trim().replace(',', '.').replace('\u2212', '-');
+  const plain = text.normalize('NFKC').trim().replace(',', '.').replace('\u2212', '-');
   return DECIMAL.test(plain) ? Number(plain) : NaN;
 }

@@ -39,8 +39,8 @@ class NmeaReader {
   read(text: string, line: number): void {
     const [sentence, type, checksum] = SENTENCE.exec(text) ?? [];
     if (!sentence) return;
-    const packet = parseUnsafeNmeaSentence(sentence.padEnd(sentence.length + (checksum ? 0 : 9), ','));
-    if (checksum && !packet.chxOk) return this.file.leaveOut('a sentence with a wrong checksum', line);
+    const packet = decoded(sentence);
+    if (!packet || (checksum && !packet.chxOk)) return this.file.leaveOut('a damaged sentence', line);
     // The library's own times take the date from this computer, and lose some fractions of a second.
     const fields = sentence.split('*')[0].split(',');
     const clock = fields[type === 'GLL' ? 5 : 1] ?? '';
@@ -97,6 +97,14 @@ class NmeaReader {
     const nearestMidnight = SECONDS_PER_DAY * Math.round((this.lastTime - secondsOfDay) / SECONDS_PER_DAY);
     this.lastTime = epoch.time = (Number.isNaN(midnight) ? nearestMidnight : midnight) + secondsOfDay;
     this.file.add((this.piece ??= this.file.startTrace()), epoch, epoch.line);
+  }
+}
+
+function decoded(sentence: string): ReturnType<typeof parseUnsafeNmeaSentence> | undefined {
+  try {
+    return parseUnsafeNmeaSentence(sentence);
+  } catch {
+    return undefined;
   }
 }
 

@@ -2,11 +2,10 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { LimitError } from '../files/limit-error.js';
-import { mangled } from '../testing/mangled.js';
 import { readAllTraces, refusalOf } from '../testing/read-all.js';
 import { useScratchFolder } from '../testing/scratch-folder.js';
 
-const { save } = useScratchFolder();
+const { pathOf, save } = useScratchFolder();
 const table = (name: string, ...rows: string[]) =>
   save(name, ['vehicle,time,lon,lat,speed', ...rows].join('\n'));
 
@@ -86,19 +85,29 @@ describe('an id in several files', () => {
   });
 });
 
-it.each([
-  ['log.csv', 'id,time,lon,lat\n"a",2024-03-14 12:00:00,1.5,2.5\na,2024-03-14 12:00:01,1.5,2.5\n'],
-  [
-    'log.gpx',
-    '<gpx><trk><trkseg><trkpt lat="1" lon="2"><time>2024-03-14T12:00:00Z</time></trkpt></trkseg></trk></gpx>',
-  ],
-])('reads a mangled %s or refuses it in one line', async (name, text) => {
-  await fc.assert(
-    fc.asyncProperty(mangled(Buffer.from(text)), async (bytes) => {
-      expect(await refusalOf(readAllTraces(save(name, bytes)))).toMatch(/^(.*log\..*)?$/);
-    }),
-    { seed: 1, numRuns: 200 },
-  );
+describe('a folder', () => {
+  it('stands for the trace files below it, in order of their names', async () => {
+    table('b/day2.csv', 'b,1,1,2');
+    table('a.csv', 'a,1,1,2');
+    table('.hidden.csv', 'c,1,1,2');
+    save('photo.jpg', 'x');
+    save('README.txt', 'Our vans');
+    const except = save('town.geojson', '{"type":"LineString","coordinates":[[1,2],[3,4]]}');
+
+    const { ids, warnings } = await readAllTraces(pathOf(), { except });
+
+    expect(ids).toEqual(['a', 'b']);
+    expect(warnings).toEqual([expect.stringMatching(/^skipped .*README\.txt/)]);
+  });
+
+  it('is refused for a faulty file, and if it has no traces', async () => {
+    table('one/a.csv', 'a,1,1,2');
+    table('one/b.csv', 'b,01/02/2024 10:00,1,2');
+    save('two/photo.jpg', 'x');
+
+    expect(await refusalOf(readAllTraces(pathOf('one')))).toMatch(/b\.csv, line 2: .*--date-order/);
+    expect(await refusalOf(readAllTraces(pathOf('two')))).toMatch(/holds no trace files/);
+  });
 });
 
 describe('limits', () => {

@@ -71,7 +71,12 @@ function sortedByTime(times: Float64Array, fixes: Uint32Array): Uint32Array {
 function pathMetres({ lons, lats }: Trace, fixes: Uint32Array, freeMetres = 0): number {
   let metres = 0;
   for (let at = 1; at < fixes.length; at++) {
-    const stepMetres = distanceMetres(lons[fixes[at - 1]], lats[fixes[at - 1]], lons[fixes[at]], lats[fixes[at]]);
+    const stepMetres = distanceMetres(
+      lons[fixes[at - 1]],
+      lats[fixes[at - 1]],
+      lons[fixes[at]],
+      lats[fixes[at]],
+    );
     metres += Math.max(0, stepMetres - freeMetres);
   }
   return metres;

@@ -25,11 +25,17 @@ export function withTiesInPathOrder({ lons, lats, times }: Trace, fixes: Uint32A
   };
   const ordered = fixes.slice();
   for (let start = 0, end = endOfTie(0); start < fixes.length; start = end, end = endOfTie(end)) {
-    const tickSeconds = end < fixes.length ? times[fixes[end]] - times[fixes[start]] : times[fixes[start]] - times[fixes[start - 1]];
+    const tickSeconds =
+      end < fixes.length
+        ? times[fixes[end]] - times[fixes[start]]
+        : times[fixes[start]] - times[fixes[start - 1]];
     if (end - start < 2 || end - start > MOST_TIED_FIXES || !(tickSeconds >= LEAST_TICK_SECONDS)) continue;
     const tied = [...fixes.subarray(start, end)];
     const following = fixes.subarray(end, Math.min(endOfTie(end), end + MOST_TIED_FIXES));
-    ordered.set(shortPath(ordered[start - 1] ?? NO_FIX, tied, nearestTo(tied, following, metres), metres), start);
+    ordered.set(
+      shortPath(ordered[start - 1] ?? NO_FIX, tied, nearestTo(tied, following, metres), metres),
+      start,
+    );
   }
   return ordered;
 }
@@ -37,7 +43,8 @@ export function withTiesInPathOrder({ lons, lats, times }: Trace, fixes: Uint32A
 function nearestTo(tied: number[], others: Uint32Array, metres: Measure): number {
   let nearest = { fix: NO_FIX, metres: Infinity };
   for (const other of others) {
-    for (const fix of tied) if (metres(fix, other) < nearest.metres) nearest = { fix: other, metres: metres(fix, other) };
+    for (const fix of tied)
+      {if (metres(fix, other) < nearest.metres) nearest = { fix: other, metres: metres(fix, other) };}
   }
   return nearest.fix;
 }

@@ -1,0 +1,110 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from '@jest/globals';
+import type { TraceMatch } from '@roadweave/core';
+import fc from 'fast-check';
+import { parquetReadObjects } from 'hyparquet';
+import { openOutput } from '../files/output.js';
+import { readAllTraces } from '../testing/read-all.js';
+import { sampleMatch } from '../testing/sample-match.js';
+import { useScratchFolder } from '../testing/scratch-folder.js';
+import { openFeatureWriter } from './feature-writer.js';
+import { resultFormatOf } from './result-format.js';
+import { ROUTE_COLUMNS, RouteEncoder, routeFeatures } from './route-geojson.js';
+
+const { pathOf } = useScratchFolder();
+const UNMATCHED = {
+  kind: 'unmatched',
+  reason: 'too far',
+  lonLats: new Float64Array(),
+  roads: [],
+  startTime: NaN,
+} as const;
+
+async function write(name: string, matches: TraceMatch[]) {
+  const format = resultFormatOf(name, undefined, 'routes');
+  const output = await openOutput(pathOf(name));
+  const writer = await openFeatureWriter(output, format, ROUTE_COLUMNS);
+  const encoder = new RouteEncoder(format);
+  for (const match of matches) {
+    encoder.add(match);
+    await writer.write(encoder.take());
+  }
+  await writer.finish();
+  await output.commit();
+  return pathOf(name);
+}
+
+it.each(['r.geojson', 'r.geojsonl', 'r.csv', 'r.csv.gz', 'r.gpx', 'r.parquet'])(
+  'writes %s so that it reads back the same',
+  async (name) => {
+    const degrees = fc.integer({ min: 1, max: 179e7 }).map((units) => (units - 895_000_000 || 1) / 1e7);
+    const route = fc.tuple(
+      fc.stringMatching(/^[a-z][a-zé€"',;<&=\\ ]{0,8}[a-z]$/),
+      fc.array(fc.tuple(degrees, degrees), { minLength: 2 }),
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.uniqueArray(route, { minLength: 2, selector: ([id]) => id }), async (routes) => {
+        const path = await write(
+          name,
+          routes.map(([id, line]) => sampleMatch(id, { lonLats: Float64Array.from(line.flat()) })),
+        );
+
+        const { traces } = await readAllTraces(path);
+
+        expect(
+          traces.map(({ id, lons, lats }) => [
+            id.replace(/^r\//, ''),
+            Array.from(lons, (lon, at) => [lon, lats[at]]),
+          ]),
+        ).toEqual(routes);
+      }),
+      { seed: 1, numRuns: 25 },
+    );
+  },
+);
+
+it('writes CSV with WKT, in which no text is a formula', async () => {
+  const path = await write('r.csv', [
+    sampleMatch('=1+1', { roads: ['-5', '6'], flags: ['gap'] }),
+    sampleMatch('b', UNMATCHED),
+  ]);
+
+  expect(readFileSync(path, 'utf8').split('\n')).toEqual([
+    'trace,part,trip,kind,roads,lengthMetres,start,end,confidence,flags,reason,wkt',
+    `'=1+1,0,0,road,"'-5;6",12.3,1970-01-01T00:01:00Z,1970-01-01T00:01:01.250Z,0.988,gap,,"LINESTRING (-0.1234568 50,10 50.5)"`,
+    'b,0,0,unmatched,,12.3,,1970-01-01T00:01:01.250Z,0.988,,too far,',
+    '',
+  ]);
+});
+
+it('writes GPX that stays well-formed whatever an id holds', async () => {
+  const path = await write('r.gpx', [sampleMatch('</name>\0]]>', {}), sampleMatch('b', {})]);
+
+  expect((await readAllTraces(path)).ids).toEqual(['r/</name>\ufffd]]>', 'r/b']);
+});
+
+it('writes GeoParquet with typed columns, and no geometry for an unmatched trace', async () => {
+  const matches = [sampleMatch('a', { flags: ['gap', 'u-turn'] }), sampleMatch('b', UNMATCHED)];
+
+  const rows = await parquetReadObjects({
+    file: new Uint8Array(readFileSync(await write('r.parquet', matches))).buffer,
+  });
+
+  expect(rows).toEqual(
+    matches.flatMap(routeFeatures).map(({ properties, geometry }) => ({
+      reason: null,
+      ...properties,
+      start: properties.start && new Date(properties.start),
+      end: new Date(61_250),
+      geometry,
+    })),
+  );
+});
+
+it.each([
+  ['r.shp', undefined, /can be written as .geojson, .*, not .shp/],
+  ['r.csv', 'gpx', /does not suit the format gpx/],
+  [undefined, 'kml', /no format "kml"/],
+])('refuses the name %s with the format %s', (path, format, cause) => {
+  expect(() => resultFormatOf(path, format as 'gpx', 'routes')).toThrow(cause);
+});
