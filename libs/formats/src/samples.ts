@@ -1,33 +1,10 @@
-<<<<<<< Updated upstream
-import * as polyline from '@googlemaps/polyline-codec';
-import { FitBaseType, FitEncoder } from 'fit-file-parser';
-=======
 import polyline from '@mapbox/polyline';
 import { FitBaseType, FitEncoder, type FitEncoderField } from 'fit-file-parser/encoder';
->>>>>>> Stashed changes
 import { parquetWriteBuffer } from 'hyparquet-writer';
 
 /** A fix as every format can hold it: whole seconds, and five decimals. */
 export type SampleFix = { lon: number; lat: number; time: number };
 
-<<<<<<< Updated upstream
-export const NOON = Date.UTC(2024, 2, 14, 12) / 1000;
-export const DRIVE: SampleFix[] = [
-  { lon: -8.5, lat: 41.25, time: NOON },
-  { lon: -8.50125, lat: 41.25025, time: NOON + 60 },
-  { lon: -8.5025, lat: 41.251, time: NOON + 120 },
-];
-
-const iso = ({ time }: SampleFix) => new Date(1000 * time).toISOString();
-const pair = ({ lon, lat }: SampleFix) => [lon, lat];
-const each = (fixes: SampleFix[], write: (fix: SampleFix) => string) => fixes.map(write).join('\n');
-const feature = (type: string, coordinates: unknown, properties: object) => ({ type: 'Feature', properties, geometry: { type, coordinates } });
-const point = (fix: SampleFix) => feature('Point', pair(fix), { time: iso(fix) });
-const collection = (features: object[]) => JSON.stringify({ type: 'FeatureCollection', features });
-const tripRow = (fixes: SampleFix[], line: string) => `times,geometry\n"[${fixes.map(({ time }) => time)}]","${line}"\n`;
-
-export function sentence(body: string) {
-=======
 const FIXES_PER_ROW = 500;
 
 const iso = ({ time }: SampleFix): string => new Date(1000 * time).toISOString();
@@ -52,28 +29,10 @@ function tripRows(trip: string, fixes: SampleFix[], lineOf: (fixes: SampleFix[])
 }
 
 export function sentence(body: string): string {
->>>>>>> Stashed changes
   const checksum = [...body].reduce((sum, character) => sum ^ character.charCodeAt(0), 0);
   return `$${body}*${checksum.toString(16).toUpperCase().padStart(2, '0')}`;
 }
 
-<<<<<<< Updated upstream
-function nmea(fix: SampleFix) {
-  const angle = (degrees: number, digits: number, letters: string) =>
-    `${(100 * Math.floor(Math.abs(degrees)) + 60 * (Math.abs(degrees) % 1)).toFixed(5).padStart(digits + 8, '0')},${letters[+(degrees < 0)]}`;
-  const [year, month, day, ...clock] = iso(fix).slice(2, 19).split(/\D/);
-  const [time, position] = [clock.join(''), `${angle(fix.lat, 2, 'NS')},${angle(fix.lon, 3, 'EW')}`];
-  return [`GNGGA,${time},${position},1,08,0.9,5,M,46,M,,`, `GNRMC,${time},A,${position},9,84,${day}${month}${year},,`].map(sentence).join('\r\n');
-}
-
-export function fit(fixes: Partial<SampleFix>[]) {
-  const encoder = new FitEncoder();
-  const angle = (number: number, degrees?: number) =>
-    ({ number, size: 4, baseType: FitBaseType.Sint32, value: degrees === undefined ? 2 ** 31 - 1 : Math.round((degrees * 2 ** 31) / 180) });
-  for (const { lon, lat, time = 0 } of fixes) {
-    const value = FitEncoder.toFitTimestamp(new Date(1000 * time));
-    encoder.writeMessage(20, [{ number: 253, size: 4, baseType: FitBaseType.Uint32, value }, angle(0, lat), angle(1, lon)]);
-=======
 function nmea(fix: SampleFix): string {
   const angle = (degrees: number, digits: number, letters: string): string =>
     `${(100 * Math.floor(Math.abs(degrees)) + 60 * (Math.abs(degrees) % 1)).toFixed(5).padStart(digits + 8, '0')},${letters[+(degrees < 0)]}`;
@@ -102,22 +61,10 @@ export function fit(fixes: Partial<SampleFix>[]): Uint8Array {
       angle(0, lat),
       angle(1, lon),
     ]);
->>>>>>> Stashed changes
   }
   return encoder.close();
 }
 
-<<<<<<< Updated upstream
-export const parquet = (options: Omit<Parameters<typeof parquetWriteBuffer>[0], 'writer'>) => new Uint8Array(parquetWriteBuffer(options));
-
-/** One trace in each format that we read, by the name of its file. */
-export const SAMPLE_FILES: Record<string, (fixes: SampleFix[]) => string | Uint8Array> = {
-  'rows.csv': (fixes) => `time,lon,lat\n${each(fixes, (fix) => `${iso(fix)},${pair(fix)}`)}`,
-  'points.csv': (fixes) => `time;WKT\n${each(fixes, (fix) => `${fix.time};POINT (${pair(fix).join(' ')})`)}`,
-  'json.csv': (fixes) => tripRow(fixes, JSON.stringify(fixes.map(pair))),
-  'wkt.csv': (fixes) => tripRow(fixes, `LINESTRING (${fixes.map((fix) => pair(fix).join(' ')).join(', ')})`),
-  'polyline.csv': (fixes) => tripRow(fixes, polyline.encode(fixes.map(({ lat, lon }) => [lat, lon]))),
-=======
 export const parquet = (options: Omit<Parameters<typeof parquetWriteBuffer>[0], 'writer'>): Uint8Array =>
   new Uint8Array(parquetWriteBuffer(options));
 
@@ -130,7 +77,6 @@ export const SAMPLE_FILES: Record<string, (fixes: SampleFix[]) => string | Uint8
     tripRows('wkt', fixes, (part) => `LINESTRING (${part.map((fix) => pair(fix).join(' ')).join(', ')})`),
   'polyline.csv': (fixes) =>
     tripRows('polyline', fixes, (part) => polyline.encode(part.map(({ lat, lon }) => [lat, lon]))),
->>>>>>> Stashed changes
   'track.gpx': (fixes) =>
     `<gpx><trk><trkseg>${each(fixes, (fix) => `<trkpt lat="${fix.lat}" lon="${fix.lon}"><time>${iso(fix)}</time></trkpt>`)}</trkseg></trk></gpx>`,
   'ride.tcx': (fixes) =>
@@ -148,18 +94,6 @@ export const SAMPLE_FILES: Record<string, (fixes: SampleFix[]) => string | Uint8
   'points.geojson': (fixes) => collection(fixes.map(point)),
   'points.geojsonl': (fixes) => each(fixes, (fix) => JSON.stringify(point(fix))),
   'points.geojsons': (fixes) => each(fixes, (fix) => `\x1e${JSON.stringify(point(fix))}`),
-<<<<<<< Updated upstream
-  'line.geojson': (fixes) => collection([feature('LineString', fixes.map(pair), { coordinateProperties: { times: fixes.map(iso) } })]),
-  'measured.geojson': (fixes) => JSON.stringify({ type: 'LineString', coordinates: fixes.map((fix) => [...pair(fix), 0, fix.time]) }),
-  'records.json': (fixes) => JSON.stringify({ status: 'ok', data: fixes.map(({ lon, lat, time }) => ({ ts: 1000 * time, location: { lat, lng: lon } })) }),
-  'takeout.json': (fixes) =>
-    JSON.stringify({
-      locations: fixes.map((fix) => ({ latitudeE7: Math.round(1e7 * fix.lat), longitudeE7: Math.round(1e7 * fix.lon), timestampMs: `${fix.time}000` })),
-    }),
-  'android.json': (fixes) =>
-    JSON.stringify({
-      semanticSegments: [{ visit: {} }, { timelinePath: fixes.map((fix) => ({ point: `${fix.lat}°, ${fix.lon}°`, time: iso(fix) })) }],
-=======
   'line.geojson': (fixes) =>
     collection([feature('LineString', fixes.map(pair), { coordinateProperties: { times: fixes.map(iso) } })]),
   'measured.geojson': (fixes) =>
@@ -183,7 +117,6 @@ export const SAMPLE_FILES: Record<string, (fixes: SampleFix[]) => string | Uint8
         { visit: {} },
         { timelinePath: fixes.map((fix) => ({ point: `${fix.lat}°, ${fix.lon}°`, time: iso(fix) })) },
       ],
->>>>>>> Stashed changes
       userLocationProfile: { frequentPlaces: [] },
     }),
   'iphone.json': (fixes) =>
@@ -195,11 +128,7 @@ export const SAMPLE_FILES: Record<string, (fixes: SampleFix[]) => string | Uint8
     ),
   'rows.parquet': (fixes) =>
     parquet({
-<<<<<<< Updated upstream
-      rowGroupSize: 2,
-=======
       rowGroupSize: Math.min(100_000, Math.ceil(fixes.length / 2)),
->>>>>>> Stashed changes
       columnData: [
         { name: 'recorded_at', type: 'TIMESTAMP', data: fixes.map(({ time }) => new Date(1000 * time)) },
         { name: 'lon', type: 'DOUBLE', data: fixes.map(({ lon }) => lon) },

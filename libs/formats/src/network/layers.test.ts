@@ -6,11 +6,6 @@ import { useScratchFolder } from '../testing/scratch-folder.js';
 import { toDbf, toShp } from '../testing/shapefiles.js';
 
 const { save } = useScratchFolder();
-<<<<<<< Updated upstream
-const feature = (properties: object, coordinates = [[1, 2], [3, 4]]) =>
-  JSON.stringify({ type: 'Feature', properties, geometry: { type: 'LineString', coordinates } });
-const layer = (...properties: object[]) => save('roads.geojsonl', properties.map((each) => feature(each)).join('\n'));
-=======
 const feature = (
   properties: object,
   coordinates = [
@@ -20,7 +15,6 @@ const feature = (
 ) => JSON.stringify({ type: 'Feature', properties, geometry: { type: 'LineString', coordinates } });
 const layer = (...properties: object[]) =>
   save('roads.geojsonl', properties.map((each) => feature(each)).join('\n'));
->>>>>>> Stashed changes
 const tagsOf = async (key: string, ...properties: object[]) =>
   (await readWholeNetwork(layer(...properties))).roads.map(({ tags }) => tags[key]);
 
@@ -31,15 +25,11 @@ it.each([
   ['oneway', ['F', 'T', 'B'], ['yes', '-1', 'no']],
   ['oneway', ['F', 'T'], ['no', 'yes']],
   ['DIR_TRAVEL', ['F', 'T'], ['yes', '-1']],
-<<<<<<< Updated upstream
-  ['direction', ['forward', 'Backward', 'two-way', 'N', 'clockwise'], ['yes', '-1', 'no', undefined, undefined]],
-=======
   [
     'direction',
     ['forward', 'Backward', 'two-way', 'N', 'clockwise'],
     ['yes', '-1', 'no', undefined, undefined],
   ],
->>>>>>> Stashed changes
 ])('reads %s with the values %j', async (key, values, oneways) => {
   expect(await tagsOf('oneway', ...values.map((value) => ({ [key]: value })))).toEqual(oneways);
 });
@@ -47,21 +37,14 @@ it.each([
 it('warns once of one-way values that it does not know', async () => {
   const warnings: string[] = [];
 
-<<<<<<< Updated upstream
-  await readWholeNetwork(layer({ oneway: 'ja' }, { oneway: 'nein' }), { onWarning: (line) => warnings.push(line) });
-=======
   await readWholeNetwork(layer({ oneway: 'ja' }, { oneway: 'nein' }), {
     onWarning: (line) => warnings.push(line),
   });
->>>>>>> Stashed changes
 
   expect(warnings).toEqual([expect.stringMatching(/feature 0: .*"ja", count as two-way/)]);
 });
 
 it('reads the usual names of a speed, with their unit', async () => {
-<<<<<<< Updated upstream
-  const roads = [{ SPEED_LIMIT: 50 }, { speed_mph: 30 }, { speed_kmph: 40 }, { speed: 20, maxspeed: 60 }, { speed_bumps: 2 }];
-=======
   const roads = [
     { SPEED_LIMIT: 50 },
     { speed_mph: 30 },
@@ -69,7 +52,6 @@ it('reads the usual names of a speed, with their unit', async () => {
     { speed: 20, maxspeed: 60 },
     { speed_bumps: 2 },
   ];
->>>>>>> Stashed changes
 
   expect(await tagsOf('maxspeed', ...roads)).toEqual(['50', '30 mph', '40', '60', undefined]);
 });
@@ -97,16 +79,6 @@ describe('a Shapefile', () => {
   ];
   const read = (files: Record<string, string | Uint8Array | undefined>) => {
     const all = Object.entries({ shp: SHAPES, dbf: toDbf(ROWS), prj: UTM_31, ...files });
-<<<<<<< Updated upstream
-    return readWholeNetwork(all.map(([extension, content]) => content && save(`roads.${extension}`, content))[0] as string);
-  };
-
-  it.each([{}, { dbf: toDbf(ROWS, 'utf8'), cpg: 'UTF-8' }])('is read with its table, projection and code page (%#)', async (files) => {
-    expect((await read(files)).roads).toMatchObject([
-      { id: '42', tags: { highway: 'primary', name: 'São João', oneway: '-1' }, lonLats: [3, 0, 3, 1].map((value) => expect.closeTo(value, 7)) },
-    ]);
-  });
-=======
     return readWholeNetwork(
       all.map(([extension, content]) => content && save(`roads.${extension}`, content))[0] as string,
     );
@@ -124,7 +96,6 @@ describe('a Shapefile', () => {
       ]);
     },
   );
->>>>>>> Stashed changes
 
   it.each([
     [{ dbf: undefined }, /its \.dbf file is missing/],
@@ -145,11 +116,7 @@ describe('a Shapefile', () => {
       fc.asyncProperty(changes, async (files) => {
         expect(await refusalOf(read(files))).toMatch(/^([^\n]*roads[^\n]*)?$/);
       }),
-<<<<<<< Updated upstream
-      { seed: 1, numRuns: Number(process.env.RUNS ?? 200) },
-=======
       { seed: 1, numRuns: 200 },
->>>>>>> Stashed changes
     );
   });
 });

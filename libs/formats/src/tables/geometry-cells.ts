@@ -1,8 +1,4 @@
-<<<<<<< Updated upstream
-import * as polyline from '@googlemaps/polyline-codec';
-=======
 import polyline from '@mapbox/polyline';
->>>>>>> Stashed changes
 import { wktToGeoJSON } from 'betterknown';
 import { isInDegrees } from '../text/degrees.js';
 import { isObject, toNumber } from '../text/json-values.js';

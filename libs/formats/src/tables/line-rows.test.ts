@@ -1,37 +1,22 @@
-<<<<<<< Updated upstream
-import * as polyline from '@googlemaps/polyline-codec';
-import { expect, it } from '@jest/globals';
-import { readAllTraces } from '../testing/read-all.js';
-import { NOON } from '../testing/sample-files.js';
-=======
 import polyline from '@mapbox/polyline';
 import { expect, it } from '@jest/globals';
 import { readAllTraces } from '../testing/read-all.js';
 import { NOON } from '../testing/short-drive.js';
->>>>>>> Stashed changes
 import { useScratchFolder } from '../testing/scratch-folder.js';
 import type { ReadTracesOptions } from '../traces/read-traces.js';
 
 const { save } = useScratchFolder();
-<<<<<<< Updated upstream
-const read = (lines: string[], options?: ReadTracesOptions) => readAllTraces(save('trips.csv', lines.join('\n')), options);
-=======
 const read = (lines: string[], options?: ReadTracesOptions) =>
   readAllTraces(save('trips.csv', lines.join('\n')), options);
->>>>>>> Stashed changes
 const LINE = '"[[1,2],[3,4]]"';
 
 it.each([
   ['a bare id names a trip', ['id,path', `7,${LINE}`, `8,${LINE}`], ['7', '8']],
-<<<<<<< Updated upstream
-  ["a vehicle's rows are numbered", ['taxi,path', `a,${LINE}`, `b,${LINE}`, `a,${LINE}`], ['a/1', 'b', 'a/2']],
-=======
   [
     "a vehicle's rows are numbered",
     ['taxi,path', `a,${LINE}`, `b,${LINE}`, `a,${LINE}`],
     ['a/1', 'b', 'a/2'],
   ],
->>>>>>> Stashed changes
   ['the rows of one trip are joined', ['trip,path', `7,${LINE}`, `7,${LINE}`], ['7']],
   ['without ids, names do', ['name,path', `out,${LINE}`, `,${LINE}`], ['trips/out', 'trips/2']],
   ['a title is no header', ['Route', 'trip,path', `7,${LINE}`], ['7']],
@@ -43,16 +28,12 @@ it.each([
   ['no period', ['start_time,wkt', `${NOON},${LINE}`], {}, NaN],
   ['a period', ['start_time,wkt', `${NOON},${LINE}`], { periodSeconds: 5 }, NOON + 5],
   ['offsets', ['departure,times,wkt', `2024-03-14 12:00,"[0, 8]",${LINE}`], {}, NOON + 8],
-<<<<<<< Updated upstream
-  ["the taxi challenge's layout", ['CALL_TYPE,TIMESTAMP,MISSING_DATA,POLYLINE', `A,${NOON},False,${LINE}`], {}, NOON + 15],
-=======
   [
     "the taxi challenge's layout",
     ['CALL_TYPE,TIMESTAMP,MISSING_DATA,POLYLINE', `A,${NOON},False,${LINE}`],
     {},
     NOON + 15,
   ],
->>>>>>> Stashed changes
 ])('times the points of a line that has a start and %s', async (_, lines, options, second) => {
   expect([...(await read(lines, options)).traces[0].times]).toEqual([NOON, second]);
 });
@@ -63,22 +44,15 @@ it.each([
   ['"SRID=4326;MULTILINESTRING ((1 2), (3 4))"'],
   ['"{""type"": ""LineString"", ""coordinates"": [[1,2],[3,4]]}"'],
 ])('reads the line %s', async (cell) => {
-<<<<<<< Updated upstream
-  expect((await read(['geom', cell])).traces).toMatchObject([{ lons: Float64Array.of(1, 3), lats: Float64Array.of(2, 4) }]);
-=======
   expect((await read(['geom', cell])).traces).toMatchObject([
     { lons: Float64Array.of(1, 3), lats: Float64Array.of(2, 4) },
   ]);
->>>>>>> Stashed changes
 });
 
 it.each([
   ['polyline', 41.123456],
   ['polyline6', 1.123456],
 ])('knows six digits in a column %s at latitude %d', async (name, lat) => {
-<<<<<<< Updated upstream
-  const { traces } = await read([name, polyline.encode([[lat, 2], [lat, 3]], 6)]);
-=======
   const { traces } = await read([
     name,
     polyline.encode(
@@ -89,7 +63,6 @@ it.each([
       6,
     ),
   ]);
->>>>>>> Stashed changes
 
   expect([...traces[0].lats]).toEqual([lat, lat]);
 });

@@ -1,22 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
 import { readAllTraces, refusalOf } from '../testing/read-all.js';
-<<<<<<< Updated upstream
-import { NOON } from '../testing/sample-files.js';
-=======
 import { NOON } from '../testing/short-drive.js';
->>>>>>> Stashed changes
 import { useScratchFolder } from '../testing/scratch-folder.js';
 import type { ReadTracesOptions } from '../traces/read-traces.js';
 
 const { save } = useScratchFolder();
-<<<<<<< Updated upstream
-const read = (text: string | Buffer, options: ReadTracesOptions) => readAllTraces(save('log.csv', text), options);
-
-it.each<[string, string | Buffer, ReadTracesOptions]>([
-  ['columns by name', 'Wagen;id;Ost;Nord;time;Uhr\nZoë;1;3;1;0;2024-03-14 12:00', { columns: { trace: 'wagen', lon: 'Ost', lat: 'Nord', time: 'Uhr' } }],
-  ['columns by number, without a header', 'Zoë,2024-03-14 12:00:00,3.0,1.0', { columns: { trace: '1', time: '2', lon: '3', lat: '4' } }],
-  ['columns by number, below a header', `a,b,c,d\nZoë,${NOON},3,1`, { columns: { trace: '1', time: '2', lon: '3', lat: '4' } }],
-=======
 const read = (text: string | Buffer, options: ReadTracesOptions) =>
   readAllTraces(save('log.csv', text), options);
 
@@ -36,7 +24,6 @@ it.each<[string, string | Buffer, ReadTracesOptions]>([
     `a,b,c,d\nZoë,${NOON},3,1`,
     { columns: { trace: '1', time: '2', lon: '3', lat: '4' } },
   ],
->>>>>>> Stashed changes
   ['a vehicle in place of its trips', `car,trip,t,x,y\nZoë,1,${NOON},3,1`, { columns: { trace: 'car' } }],
   ['exchanged axes', `car,t,x,y\nZoë,${NOON},1,3`, { swapAxes: true }],
   ['a time zone', 'car,t,x,y\nZoë,2024-03-14 08:00:00,3,1', { timezone: 'America/New_York' }],
@@ -57,13 +44,6 @@ it.each<[string, string | Buffer, ReadTracesOptions]>([
 });
 
 it('follows the clocks through the hour that comes twice', async () => {
-<<<<<<< Updated upstream
-  const rows = ['01:40', '02:10', '02:35', '02:55', '02:05', '02:30', '03:10'].map((clock) => `2024-10-27 ${clock},1,2`);
-
-  const { traces } = await read(`time,lon,lat\n${rows.join('\n')}`, { timezone: 'Europe/Berlin' });
-
-  expect(Array.from(traces[0].times, (time) => (time - Date.UTC(2024, 9, 27) / 1000) / 60)).toEqual([-20, 10, 35, 55, 65, 90, 130]);
-=======
   const rows = ['01:40', '02:10', '02:35', '02:55', '02:05', '02:30', '03:10'].map(
     (clock) => `2024-10-27 ${clock},1,2`,
   );
@@ -73,7 +53,6 @@ it('follows the clocks through the hour that comes twice', async () => {
   expect(Array.from(traces[0].times, (time) => (time - Date.UTC(2024, 9, 27) / 1000) / 60)).toEqual([
     -20, 10, 35, 55, 65, 90, 130,
   ]);
->>>>>>> Stashed changes
 });
 
 it.each<[ReadTracesOptions, RegExp]>([
@@ -107,23 +86,15 @@ describe('other columns', () => {
   });
 
   it('come back from the disk', async () => {
-<<<<<<< Updated upstream
-    const notes = Array.from({ length: 40 }, (_, row) => `${row}`.padEnd(1_000_000, 'é'.repeat(row % 2) + '.'));
-=======
     const notes = Array.from({ length: 40 }, (_, row) =>
       `${row}`.padEnd(1_000_000, 'é'.repeat(row % 2) + '.'),
     );
->>>>>>> Stashed changes
     const records = notes.map((note) => `{"x":1,"y":2,"note":"${note}"}`);
 
     const { traces } = await readAllTraces(save('a.jsonl', records.join('\n')), { keepOtherColumns: true });
 
-<<<<<<< Updated upstream
-    expect(traces[0].otherColumns?.[0].cells.map((cell, row) => cell === notes[row])).toEqual(notes.map(() => true));
-=======
     expect(traces[0].otherColumns?.[0].cells.map((cell, row) => cell === notes[row])).toEqual(
       notes.map(() => true),
     );
->>>>>>> Stashed changes
   });
 });

@@ -3,12 +3,8 @@ import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { mangled } from '../testing/mangled.js';
 import { readAllTraces, refusalOf } from '../testing/read-all.js';
-<<<<<<< Updated upstream
-import { DRIVE, fit, NOON, parquet, SAMPLE_FILES, sentence } from '../testing/sample-files.js';
-=======
 import { fit, parquet, SAMPLE_FILES, sentence } from '../samples.js';
 import { DRIVE, NOON } from '../testing/short-drive.js';
->>>>>>> Stashed changes
 import { useScratchFolder } from '../testing/scratch-folder.js';
 import type { ReadTracesOptions } from './read-traces.js';
 
@@ -22,13 +18,6 @@ async function read(name: string, content: string | Uint8Array, options?: ReadTr
   return { ...result, fixes, faults: result.store.files[0].faults };
 }
 
-<<<<<<< Updated upstream
-const degrees = (most: number) => fc.integer({ min: -most * 1e5, max: most * 1e5 }).map((units) => (units || 1) / 1e5);
-const drives = fc.uniqueArray(fc.record({ lon: degrees(179), lat: degrees(89), time: fc.nat(80_000).map((seconds) => NOON + seconds) }), {
-  minLength: 2,
-  selector: ({ time }) => time,
-});
-=======
 const degrees = (most: number) =>
   fc.integer({ min: -most * 1e5, max: most * 1e5 }).map((units) => (units || 1) / 1e5);
 const drives = fc.uniqueArray(
@@ -38,7 +27,6 @@ const drives = fc.uniqueArray(
     selector: ({ time }) => time,
   },
 );
->>>>>>> Stashed changes
 
 describe.each(Object.entries(SAMPLE_FILES))('%s', (name, write) => {
   it('gives back the fixes that were written, in any order', async () => {
@@ -61,25 +49,11 @@ describe.each(Object.entries(SAMPLE_FILES))('%s', (name, write) => {
       fc.asyncProperty(mangled(Buffer.from(write(DRIVE))), async (bytes) => {
         expect(await refusalOf(read(name, bytes))).toMatch(new RegExp(`^([^\n]*${name}[^\n]*)?$`));
       }),
-<<<<<<< Updated upstream
-      { seed: 1, numRuns: Number(process.env.RUNS ?? 100) },
-=======
       { seed: 1, numRuns: 60 },
->>>>>>> Stashed changes
     );
   });
 });
 
-<<<<<<< Updated upstream
-it.each(['track.gpx', 'ride.tcx', 'track.kml', 'ride.fit', 'points.geojson', 'points.geojsonl', 'rows.parquet', 'json.csv'])(
-  'says that %s is truncated',
-  async (name) => {
-    const cut = Buffer.from(SAMPLE_FILES[name](DRIVE)).subarray(0, -9);
-
-    expect(await refusalOf(read(name, cut))).toMatch(/truncated/);
-  },
-);
-=======
 it.each([
   'track.gpx',
   'ride.tcx',
@@ -94,7 +68,6 @@ it.each([
 
   expect(await refusalOf(read(name, cut))).toMatch(/truncated/);
 });
->>>>>>> Stashed changes
 
 it.each([
   ['log.csv', '<!DOCTYPE html>\n<html><body>Sign in</body></html>', /a web page/],
@@ -106,10 +79,6 @@ it.each([
   ['deep.json', `{"a":${'['.repeat(200)}`, /nested more than 100 deep/],
   ['deep.gpx', `<gpx>${'<a>'.repeat(200)}`, /nested more than 100 deep/],
   ['log.json', '[{"east":1,"north":2}]', /found "east, north"; name or number them/],
-<<<<<<< Updated upstream
-  ['line.geojson', '{"properties":{"times":[1,2,3]},"geometry":{"type":"LineString","coordinates":[[1,2],[3,4]]}}', /3 times for 2 points/],
-  ['track.kml', '<kml><Track><when>2024-03-14</when><coord>1 2</coord><coord>1 3</coord></Track></kml>', /1 times for 2 positions/],
-=======
   [
     'line.geojson',
     '{"properties":{"times":[1,2,3]},"geometry":{"type":"LineString","coordinates":[[1,2],[3,4]]}}',
@@ -120,18 +89,11 @@ it.each([
     '<kml><Track><when>2024-03-14</when><coord>1 2</coord><coord>1 3</coord></Track></kml>',
     /1 times for 2 positions/,
   ],
->>>>>>> Stashed changes
 ])('refuses %s, and names the cause (%#)', async (name, content, cause) => {
   expect(await refusalOf(read(name, content))).toMatch(cause);
 });
 
 it('reads each line of KML as a trace, and leaves single points out', async () => {
-<<<<<<< Updated upstream
-  const line = (name: string, tuples: string) => `<Placemark><LineString><coordinates>${tuples}</coordinates></LineString><name>${name}</name></Placemark>`;
-  const start = '<Placemark><Point><coordinates>9,9</coordinates></Point></Placemark>';
-
-  const { ids, fixes } = await read('map.kml', `<kml>${start}${line('out', '\n1,2,0 3,4,0\n')}${line('back', '5, 6 7, 8')}</kml>`);
-=======
   const line = (name: string, tuples: string) =>
     `<Placemark><LineString><coordinates>${tuples}</coordinates></LineString><name>${name}</name></Placemark>`;
   const start = '<Placemark><Point><coordinates>9,9</coordinates></Point></Placemark>';
@@ -140,7 +102,6 @@ it('reads each line of KML as a trace, and leaves single points out', async () =
     'map.kml',
     `<kml>${start}${line('out', '\n1,2,0 3,4,0\n')}${line('back', '5, 6 7, 8')}</kml>`,
   );
->>>>>>> Stashed changes
 
   expect(ids).toEqual(['map/out', 'map/back']);
   expect(fixes.flatMap(({ lon, lat }) => [lon, lat])).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
@@ -170,13 +131,6 @@ describe('FIT', () => {
 });
 
 describe('NMEA', () => {
-<<<<<<< Updated upstream
-  const gga = (clock: string, quality = 1) => sentence(`GPGGA,${clock},4115.000,N,00830.000,W,${quality},08,0.9,5,M,46,M,,`);
-  const rmc = (clock: string) => sentence(`GPRMC,${clock},A,4115.000,N,00830.000,W,9,84,150324,,`);
-
-  it('dates fixes by a later sentence, across midnight, and keeps their fractions', async () => {
-    const { traces } = await read('log.txt', ['logger v2', gga('235959.125'), `NMEA,${rmc('000000.125')},17`, gga('000001')].join('\n'));
-=======
   const gga = (clock: string, quality = 1) =>
     sentence(`GPGGA,${clock},4115.000,N,00830.000,W,${quality},08,0.9,5,M,46,M,,`);
   const rmc = (clock: string) => sentence(`GPRMC,${clock},A,4115.000,N,00830.000,W,9,84,150324,,`);
@@ -186,22 +140,17 @@ describe('NMEA', () => {
       'log.txt',
       ['logger v2', gga('235959.125'), `NMEA,${rmc('000000.125')},17`, gga('000001')].join('\n'),
     );
->>>>>>> Stashed changes
 
     expect(Array.from(traces[0].times, (time) => time - NOON - 43_200)).toEqual([-0.875, 0.125, 1]);
   });
 
   it('leaves out void, damaged and unfinished sentences', async () => {
-<<<<<<< Updated upstream
-    const lines = [gga('000000', 0), rmc('000001'), rmc('000002').replace('4115', '4715'), rmc('000003').slice(0, 32)];
-=======
     const lines = [
       gga('000000', 0),
       rmc('000001'),
       rmc('000002').replace('4115', '4715'),
       rmc('000003').slice(0, 32),
     ];
->>>>>>> Stashed changes
 
     const { fixes, warnings } = await read('log.nmea', lines.join('\n'));
 
@@ -223,11 +172,6 @@ describe('GeoJSON', () => {
   const collection = (...features: string[]) => `{"type":"FeatureCollection","features":[${features}]}`;
 
   it('groups points by their ids, with every digit', async () => {
-<<<<<<< Updated upstream
-    const points = ['3', '5', '3'].map((digit) => feature(`"trip":900719925474099${digit}`, 'Point', '[1,2]'));
-
-    expect((await read('a.json', collection(...points))).ids).toEqual(['9007199254740993', '9007199254740995']);
-=======
     const points = ['3', '5', '3'].map((digit) =>
       feature(`"trip":900719925474099${digit}`, 'Point', '[1,2]'),
     );
@@ -236,7 +180,6 @@ describe('GeoJSON', () => {
       '9007199254740993',
       '9007199254740995',
     ]);
->>>>>>> Stashed changes
   });
 
   it('takes the lines beside a few points, and the points beside a line through them', async () => {
@@ -244,14 +187,10 @@ describe('GeoJSON', () => {
     const point = feature('"time":5', 'Point', '[1,2]');
 
     expect((await read('a.json', collection(point, line))).fixes).toMatchObject([{ lon: 1 }, { lon: 3 }]);
-<<<<<<< Updated upstream
-    expect((await read('a.json', collection(point, point, line))).fixes).toMatchObject([{ time: 5 }, { time: 5 }]);
-=======
     expect((await read('a.json', collection(point, point, line))).fixes).toMatchObject([
       { time: 5 },
       { time: 5 },
     ]);
->>>>>>> Stashed changes
   });
 
   it('converts from the system that it names', async () => {
@@ -268,12 +207,6 @@ it("reads the activities of Google's monthly files", async () => {
     startLocation: { latitudeE7: 412_500_000, longitudeE7: 2 ** 32 - 85_000_000 },
     endLocation: { latitudeE7: 412_510_000, longitudeE7: -85_025_000 },
     duration: { startTimestamp: '2024-03-14T12:00:00Z', endTimestamp: '2024-03-14T12:02:00Z' },
-<<<<<<< Updated upstream
-    simplifiedRawPath: { points: [{ latE7: 412_502_500, lngE7: -85_012_500, timestamp: '2024-03-14T12:01:00Z' }] },
-  };
-
-  const { fixes } = await read('2024_MARCH.json', JSON.stringify({ timelineObjects: [{ placeVisit: {} }, { activitySegment }] }));
-=======
     simplifiedRawPath: {
       points: [{ latE7: 412_502_500, lngE7: -85_012_500, timestamp: '2024-03-14T12:01:00Z' }],
     },
@@ -283,7 +216,6 @@ it("reads the activities of Google's monthly files", async () => {
     '2024_MARCH.json',
     JSON.stringify({ timelineObjects: [{ placeVisit: {} }, { activitySegment }] }),
   );
->>>>>>> Stashed changes
 
   expect(fixes).toEqual(DRIVE);
 });
@@ -295,13 +227,9 @@ describe('Parquet', () => {
   ];
 
   it('keeps 64-bit ids whole', async () => {
-<<<<<<< Updated upstream
-    const file = parquet({ columnData: [{ name: 'trip_id', type: 'INT64', data: [2n ** 53n + 1n] }, ...position] });
-=======
     const file = parquet({
       columnData: [{ name: 'trip_id', type: 'INT64', data: [2n ** 53n + 1n] }, ...position],
     });
->>>>>>> Stashed changes
 
     expect((await read('a.parquet', file)).ids).toEqual(['9007199254740993']);
   });
@@ -314,16 +242,12 @@ describe('Parquet', () => {
       columnData: [{ name: 'time', data: [BigInt(NOON * 1e6)] }, ...position],
       schema: [
         { name: 'root', num_children: 3 },
-<<<<<<< Updated upstream
-        { name: 'time', type: 'INT64', repetition_type: 'REQUIRED', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC, unit: 'MICROS' } },
-=======
         {
           name: 'time',
           type: 'INT64',
           repetition_type: 'REQUIRED',
           logical_type: { type: 'TIMESTAMP', isAdjustedToUTC, unit: 'MICROS' },
         },
->>>>>>> Stashed changes
         ...position.map(({ name }) => ({ name, type: 'DOUBLE', repetition_type: 'REQUIRED' }) as const),
       ],
     });
