@@ -2,6 +2,7 @@ import { InputError } from '@roadweave/core';
 import { Command } from 'commander';
 import { addAveragingCommands } from './averaging/command.js';
 import { addFormatsCommand } from './formats/command.js';
+import { addLargeMapsCommand } from './large-maps/command.js';
 import { addMatchingCommands } from './matching/command.js';
 import { addRefiningCommand } from './refining/command.js';
 import { addSeq2seqCommands } from './seq2seq/command.js';
@@ -15,6 +16,7 @@ addRefiningCommand(program);
 addFormatsCommand(program);
 addSeq2seqCommands(program);
 addServingCommands(program);
+addLargeMapsCommand(program);
 
 await program.parseAsync().catch((error) => {
   if (error instanceof InputError) program.error(error.message, { exitCode: 2 });
