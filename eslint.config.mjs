@@ -64,6 +64,7 @@ const BOUNDARIES = {
       'ws',
     ],
   ],
+  cluster: [['sdk'], ['bullmq', 'ioredis']],
 };
 const TEST_PACKAGES = ['@jest/globals', 'fast-check', 'osrm-rest-client', 'ws', 'playwright-core'];
 

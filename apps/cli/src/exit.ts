@@ -20,7 +20,12 @@ export async function runToExit(run: () => Promise<unknown>): Promise<void> {
 /** Commander's complaint as one line, in the form of our other errors. */
 export function usageError(text: string): string {
   const problem = text.replace(/^error: /, '').trim();
-  return `roadweave: ${describeProblem(problem, {})}\n`;
+  return `roadweave: ${withoutPasswords(describeProblem(problem, {}))}\n`;
+}
+
+/** A URL that was given in the wrong place is quoted back, as an unknown option or a missing file. */
+function withoutPasswords(text: string): string {
+  return text.replace(/(\brediss?:\/+)(?![/[]|\s).*@/g, '$1***@');
 }
 
 function report(error: unknown): number {
@@ -28,7 +33,7 @@ function report(error: unknown): number {
   // The reader has had enough, as `head` does.
   if ((error as NodeJS.ErrnoException).code === 'EPIPE') return EXIT.bySignal + constants.signals.SIGPIPE;
   if (error instanceof InputError) {
-    console.error(`roadweave: ${error.message}`);
+    console.error(`roadweave: ${withoutPasswords(error.message)}`);
     return EXIT.badInput;
   }
   console.error('roadweave failed, through no fault of your input:', error);

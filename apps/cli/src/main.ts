@@ -10,6 +10,7 @@ import { addScoreRouteCommand } from './commands/score-route.js';
 import { addServeCommand } from './commands/serve.js';
 import { addSimulateCommand } from './commands/simulate.js';
 import { addTrainCommand } from './commands/train.js';
+import { addWorkerCommand } from './commands/worker.js';
 import { runToExit, usageError } from './exit.js';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -24,6 +25,7 @@ addMatchCommand(program);
 addAverageCommand(program);
 addRefineCommand(program);
 addServeCommand(program);
+addWorkerCommand(program);
 addInspectCommand(program);
 addPrepareCommand(program);
 addSimulateCommand(program);

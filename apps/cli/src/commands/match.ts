@@ -1,6 +1,7 @@
 import { InputError } from '@roadweave/core';
+import type { ClusterSummary } from '@roadweave/cluster';
 import { type Command, Option } from 'commander';
-import type { MatchFilesOptions } from 'roadweave';
+import type { matchFiles, MatchFilesOptions, MatchSummary } from 'roadweave';
 import {
   addTraceOptions,
   formatOption,
@@ -12,11 +13,13 @@ import {
   TRACES_HELP,
 } from '../options.js';
 import { progressBar } from '../progress.js';
-import { summaryText } from '../summary-text.js';
+import { counted, grouped, summaryText } from '../summary-text.js';
 
 interface Options extends MatchFilesOptions {
   method?: 'hmm' | 'seq2seq';
   splitAfter?: number;
+  redis?: string;
+  wait?: number;
 }
 
 export function addMatchCommand(program: Command): void {
@@ -39,9 +42,15 @@ export function addMatchCommand(program: Command): void {
     .addOption(new Option('--method <name>', 'seq2seq with --model, else hmm').choices(['hmm', 'seq2seq']))
     .option('--model <folder>', 'a model that "roadweave train" made for this network')
     .addOption(threadsOption())
+    .option('--redis <url>', 'let "roadweave worker" processes do the matching, through this Redis')
+    .option(
+      '--wait <seconds>',
+      'give up after this long without Redis or a worker (default: 300)',
+      parseNumber,
+    )
     .action(async (network: string, traces: string[], options: Options) => {
       checkMethod(options);
-      const [{ matchFiles }, bar] = await Promise.all([import('roadweave'), progressBar()]);
+      const [matchFiles, bar] = await Promise.all([loadMatching(options), progressBar()]);
       const summary = await matchFiles(network, traces, {
         ...options,
         splitAfterMinutes: options.splitAfter,
@@ -50,8 +59,24 @@ export function addMatchCommand(program: Command): void {
         onWarning: bar.warn,
       }).finally(bar.clear);
       console.error(summaryText(summary));
+      if ('chunks' in summary) console.error(chunksText(summary.chunks));
     });
   addTraceOptions(command);
+}
+
+type Matching = (...args: Parameters<typeof matchFiles>) => Promise<MatchSummary | ClusterSummary>;
+
+async function loadMatching({ redis, wait }: Options): Promise<Matching> {
+  if (redis === undefined) return (await import('roadweave')).matchFiles;
+  const { matchOnCluster } = await import('@roadweave/cluster');
+  return (network, traces, options) =>
+    matchOnCluster(network, traces, { ...options, redis, waitSeconds: wait });
+}
+
+function chunksText({ byWorkers, fromEarlierRun, bySubmitter }: ClusterSummary['chunks']): string {
+  const earlier = fromEarlierRun > 0 ? `, ${grouped(fromEarlierRun)} from an earlier run` : '';
+  const here = bySubmitter > 0 ? `, ${grouped(bySubmitter)} matched here` : '';
+  return `  ${counted(byWorkers, 'chunk')} from the workers${earlier}${here}`;
 }
 
 function checkMethod({ method, model }: Options): void {
