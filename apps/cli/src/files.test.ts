@@ -136,3 +136,16 @@ it.each(['swapped.csv --swap-axes', 'numbered.csv --columns trace='])(
     expect(roadsIn(roadweave('match', 'town.geojson', ...rest.split(' ')))).toEqual([['west', 'east']]);
   },
 );
+
+it('gives the same result on two threads, though a late row changes a trace that was matched early', () => {
+  const rows = Array.from({ length: 9000 }, (_, van) => rowsOf(`van${van}`)).flat();
+  write('many.csv', table(...rows, 'van700,1700000032,8.0039,50'));
+
+  const [alone, together] = ['1', '2'].map(
+    (threads) =>
+      roadweave('match', 'town.geojson', 'many.csv', '--threads', threads, '--format', 'csv').stdout,
+  );
+
+  expect(together === alone).toBe(true);
+  expect(together).toMatch(/^van700,.*8\.0039 50\)"$/m);
+});

@@ -106,6 +106,28 @@ describe('a Shapefile', () => {
     expect(await refusalOf(read(files))).toMatch(cause);
   });
 
+  it('gets the shift of its datum from the EPSG list, or is refused', async () => {
+    const greek = UTM_31.replaceAll('WGS_1984', 'GGRS_1987')
+      .replace('298.257223563', '298.257222101')
+      .replace('Meridian",3.0', 'Meridian",24.0');
+    const shp = toShp([[476_000, 4_205_000, 476_000, 4_206_000]]);
+    const line = save(
+      'road.json',
+      feature({}, [
+        [476_000, 4_205_000],
+        [476_000, 4_206_000],
+      ]),
+    );
+    const [{ lonLats }] = (await readWholeNetwork(line, { crs: 'EPSG:2100' })).roads;
+
+    expect((await read({ shp, prj: greek })).roads[0].lonLats).toEqual(
+      Array.from(lonLats, (value) => expect.closeTo(value, 7)),
+    );
+    expect(await refusalOf(read({ prj: greek.replace('6378137', '6377000') }))).toMatch(
+      /datum is unknown; give --crs/,
+    );
+  });
+
   it('is read or refused in one line when mangled', async () => {
     const changes = fc.oneof(
       mangled(SHAPES).map((shp) => ({ shp })),

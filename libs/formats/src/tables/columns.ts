@@ -9,13 +9,13 @@ const NAMES = {
   lon: [
     `${OF_POSITION}(lon|lng|long|longitude)(${IN_DEGREES}|ew)?`,
     'longitud|longitudine|längengrad|lengtegraad|долгота|经度|経度',
-    '(point|pos)?x(coord)?',
+    '(point|pos|geometry)?x(coord)?',
     'easting',
   ],
   lat: [
     `${OF_POSITION}(lat|latitude)(${IN_DEGREES}|ns)?`,
     'latitud|latitudine|breitengrad|breedtegraad|широта|纬度|緯度',
-    '(point|pos)?y(coord)?',
+    '(point|pos|geometry)?y(coord)?',
     'northing',
   ],
   eastOrWest: ['ew', '(lon|lng|longitude)(dir|direction|hemisphere|hem|ref)'],

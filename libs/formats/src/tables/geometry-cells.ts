@@ -17,7 +17,7 @@ const EMPTY = /^(\[\]|[a-z ]+ empty)$/i;
 /** The last character of a number is among the lower half of the alphabet. */
 const ENCODED_POLYLINE = /^[?-~]*[?-^]$/;
 const LINE_START =
-  /^\s*(\[\s*[[(]|(SRID=\d+;)?(MULTI)?(LINESTRING|POINT.*,)|\{.*"(\w*LineString|MultiPoint)"|[?-~]+\s*$)/is;
+  /^\s*(\[\s*[[({]|(SRID=\d+;)?(MULTI)?(LINESTRING|POINT.*,)|\{.*"(\w*LineString|MultiPoint)"|[?-~]+\s*$)/is;
 const NESTING_BY_TYPE = new Map([
   ['LineString', 0],
   ['MultiPoint', 0],
@@ -32,6 +32,7 @@ export class GeometryCells {
   /** How the first geometry is written. */
   form = '';
   private polylineDigits = 5;
+  private last?: { cell: string; shape: Shape };
 
   private constructor(private readonly column: number) {}
 
@@ -48,13 +49,14 @@ export class GeometryCells {
     const lines = cells
       .filter((cell) => LINE_START.test(cell))
       .slice(0, SHORT_SAMPLE_ROWS)
-      .map((cell) => geometries.parse(cell).positions);
+      .map((cell) => geometries.remembered(cell).positions);
     // Loggers write a line through their points, and mappers a few points beside their lines.
     geometries.holdsLines = lines.reduce((sum, { length }) => sum + length, 0) > cells.length - lines.length;
     // Nothing in a polyline tells its precision, but six digits read as five mostly leave the globe.
     const offGlobe = lines.filter(([first]) => first && !isInDegrees(first[0], first[1]));
     if (table.header[column].trim().endsWith('6') || 2 * offGlobe.length > lines.length) {
       geometries.polylineDigits = 6;
+      geometries.last = undefined;
     }
 
     const [first = ''] = cells;
@@ -71,7 +73,13 @@ export class GeometryCells {
   }
 
   shapeOf(row: string[]): Shape {
-    return this.parse(cellAt(row, this.column).trim());
+    return this.remembered(cellAt(row, this.column).trim());
+  }
+
+  /** A file may be one long line, which is looked at several times before it is read. */
+  private remembered(cell: string): Shape {
+    if (cell !== this.last?.cell) this.last = { cell, shape: this.parse(cell) };
+    return this.last.shape;
   }
 
   private parse(cell: string): Shape {
@@ -97,8 +105,12 @@ export class GeometryCells {
 function shapeOf(value: unknown): Shape {
   const { type, coordinates } = isObject(value)
     ? value
-    : { type: Array.isArray((value as unknown[])[0]) ? 'LineString' : 'Point', coordinates: value };
+    : { type: typeof (value as unknown[])[0] === 'object' ? 'LineString' : 'Point', coordinates: value };
   const toPosition = (position: unknown): number[] => {
+    if (isObject(position)) {
+      const { x, y, lon, lng, longitude, lat, latitude } = position;
+      return [lon ?? lng ?? longitude ?? x, lat ?? latitude ?? y].map(toNumber);
+    }
     const numbers = (position as unknown[]).map(toNumber);
     return numbers.length < 2 ? [NaN, NaN] : numbers;
   };

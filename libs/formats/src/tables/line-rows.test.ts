@@ -40,6 +40,7 @@ it.each([
 
 it.each([
   ['"[(1, 2), (3, 4)]"'],
+  ['"[{""lat"":2,""lng"":1},{""lat"":4,""lng"":3}]"'],
   ['"LINESTRING Z (1 2 9, 3 4 9)"'],
   ['"SRID=4326;MULTILINESTRING ((1 2), (3 4))"'],
   ['"{""type"": ""LineString"", ""coordinates"": [[1,2],[3,4]]}"'],

@@ -30,7 +30,7 @@ export async function crsOf(file: string, declared?: string, given?: string): Pr
   }
   if (definitions.length === 0) return undefined;
   throw new InputError(
-    `the coordinate system ${excerpt(definitions[definitions.length - 1])} is unknown; give --crs an EPSG code, a PROJ string or a .prj file`,
+    `the coordinate system ${excerpt(definitions[definitions.length - 1])} or its datum is unknown; give --crs an EPSG code, a PROJ string or a .prj file`,
     { file },
   );
 }
@@ -48,9 +48,12 @@ async function load(definition: string): Promise<Crs | undefined> {
   const { default: proj4 } = await import('proj4');
   const listed = code && (await import('proj4-list')).default[`EPSG:${code}`]?.[1];
   try {
-    const source = new proj4.Proj(
+    const stated = new proj4.Proj(
       definition.startsWith('{') ? JSON.parse(definition) : listed || (code ? `EPSG:${code}` : definition),
     );
+    const isComplete = code !== undefined || definition.startsWith('+');
+    const source = isComplete ? stated : await (await import('./datum-shift.js')).withDatumShift(stated);
+    if (!source) return undefined;
     const converter = proj4(source, proj4.WGS84);
     return {
       name: code

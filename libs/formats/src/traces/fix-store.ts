@@ -36,6 +36,8 @@ export class TracePiece {
  */
 export class FixStore {
   fixCount = 0;
+  /** In order of their first fixes. */
+  readonly pieces: TracePiece[] = [];
   private readonly buffer: FixRecords;
   private readonly nextInChain: Int32Array;
   private readonly transfer = new FixRecords(TRANSFER_RECORDS);
@@ -62,6 +64,7 @@ export class FixStore {
     if (piece.lastBuffered < 0) {
       piece.firstBuffered = record;
       this.bufferedPieces.push(piece);
+      if (piece.fixCount === 0) this.pieces.push(piece);
     } else {
       this.nextInChain[piece.lastBuffered] = record;
     }

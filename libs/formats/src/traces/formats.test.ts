@@ -107,6 +107,15 @@ it('reads each line of KML as a trace, and leaves single points out', async () =
   expect(fixes.flatMap(({ lon, lat }) => [lon, lat])).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
 });
 
+it("takes the ids and times of KML's points from their data", async () => {
+  const point = (car: string) =>
+    `<Placemark><ExtendedData><SimpleData name="car">${car}</SimpleData><Data name="time"><value>${NOON}</value></Data></ExtendedData><Point><coordinates>1,2</coordinates></Point></Placemark>`;
+
+  const { ids, fixes } = await read('map.kml', `<kml>${point('a')}${point('b')}</kml>`);
+
+  expect([ids, fixes[1]]).toEqual([['a', 'b'], { lon: 1, lat: 2, time: NOON }]);
+});
+
 it('decodes XML as its declaration says', async () => {
   const track = (name: string) => `<trk><name>${name}</name><trkpt lat="1" lon="2"/></trk>`;
   const xml = `<?xml version="1.0" encoding="ISO-8859-1"?><gpx>${track('Köln')}${track('Kölle')}</gpx>`;

@@ -1,6 +1,7 @@
 import { detached } from '../files/input.js';
+import type { JsonObject } from '../text/json-values.js';
 import { parseDecimal } from '../text/parse-decimal.js';
-import { readXml, type XmlVisitor } from '../text/xml.js';
+import { readXml, type XmlAttributes, type XmlVisitor } from '../text/xml.js';
 import type { TracePiece } from './fix-store.js';
 import { Fix } from './fix.js';
 import { tellApart } from './tell-apart.js';
@@ -16,24 +17,28 @@ class Placemark {
   name = '';
   time = '';
   point?: Text;
+  /** Its `ExtendedData`. */
+  readonly data: Record<string, string> = {};
 }
 
 class KmlVisitor implements XmlVisitor {
   private readonly openElements: string[] = [];
   private readonly lines: { piece: TracePiece; placemark: Placemark }[] = [];
   /** They count only if there is no line. */
-  private readonly points: (Text & { time: string })[] = [];
+  private readonly points: { record: JsonObject; line: number }[] = [];
   private readonly fix = new Fix();
   private placemark = new Placemark();
   private track: { times: string[]; positions: Text[] } = { times: [], positions: [] };
   private line = 0;
+  private dataName = '';
 
   constructor(private readonly file: TraceFile) {}
 
-  open(name: string, _: unknown, line: number): void {
+  open(name: string, attributes: XmlAttributes, line: number): void {
     this.openElements.push(name);
     this.line = line;
     if (name === 'Placemark') this.placemark = new Placemark();
+    else if (name === 'Data' || name === 'SimpleData') this.dataName = attributes.name ?? '';
     else if (name === 'Track') this.track = { times: [], positions: [] };
   }
 
@@ -51,21 +56,28 @@ class KmlVisitor implements XmlVisitor {
       else if (parent === 'Point') placemark.point = { text: detached(text), line };
     } else if (name === 'name' && parent === 'Placemark') {
       placemark.name = detached(text.trim());
+    } else if (name === 'SimpleData' || (name === 'value' && parent === 'Data')) {
+      placemark.data[this.dataName] = detached(text);
     } else if (name === 'Track') {
       this.addTrack();
     } else if (name === 'Placemark' && placemark.point) {
-      this.points.push({ ...placemark.point, time: placemark.time });
+      const [lon, lat] = placemark.point.text.split(',');
+      const record = {
+        name: placemark.name || undefined,
+        ...placemark.data,
+        lon,
+        lat,
+        ...(placemark.time && { time: placemark.time }),
+      };
+      this.points.push({ record, line: placemark.point.line });
     }
   }
 
-  finish(): void {
-    const { file, lines } = this;
+  async finish(): Promise<void> {
+    const { file, lines, points } = this;
+    if (lines.length === 0) return (await import('../tables/record-table.js')).readRecords(file, points);
     tellApart(lines.map(({ piece, placemark }) => ({ piece, name: placemark.name })));
-    let piece: TracePiece | undefined;
-    for (const { text, line, time } of this.points) {
-      if (lines.length > 0) file.leaveOut('a single point beside the lines', line, true);
-      else this.add((piece ??= file.startTrace()), text.split(','), time, line);
-    }
+    for (const { line } of points) file.leaveOut('a single point beside the lines', line, true);
   }
 
   private addLine(coordinates: string): void {
@@ -106,9 +118,9 @@ class KmlVisitor implements XmlVisitor {
   }
 }
 
-/** Reads each `gx:Track` and `LineString` as a trace; without either, all points as one. */
+/** Reads each `gx:Track` and `LineString` as a trace; without either, the points as a table of fixes. */
 export async function readKmlTraces(file: TraceFile): Promise<void> {
   const visitor = new KmlVisitor(file);
   await readXml(file.input, 'kml', visitor);
-  visitor.finish();
+  await visitor.finish();
 }

@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
+import type { Trace } from '@roadweave/core';
 import fc from 'fast-check';
 import { LimitError } from '../files/limit-error.js';
 import { readAllTraces, refusalOf } from '../testing/read-all.js';
@@ -125,4 +126,29 @@ describe('limits', () => {
     expect(refusal).toMatchObject({ limit, where: { file: paths[1] } });
     expect((await readAllTraces(paths, { [limit]: most })).store.fixCount).toBe(2000);
   });
+});
+
+it('hands traces out early, and knows how many of them were final', async () => {
+  const rows = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'c', 'd', 'e', 'f'), fc.nat(9)), {
+    minLength: 1,
+    maxLength: 4,
+  });
+  let finalCount = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(rows, { minLength: 1, maxLength: 4 }), async (files) => {
+      const paths = files.map((fixes, file) =>
+        table(`${file}.csv`, ...fixes.map(([id, time]) => `${id},${time},1,2`)),
+      );
+      const early: Trace[] = [];
+
+      const { traces, store } = await readAllTraces(paths, {
+        onEarlyTrace: (trace) => early.push(trace) > 0,
+      });
+
+      expect(early.slice(0, store.earlyTraceCount)).toEqual(traces.slice(0, store.earlyTraceCount));
+      finalCount += store.earlyTraceCount;
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+  expect(finalCount).toBeGreaterThan(20);
 });

@@ -2,8 +2,9 @@ import type { Trace } from '@roadweave/core';
 import { type FileKind, wrongKind, WrongKindError } from '../files/file-kind.js';
 import { InputFile } from '../files/input.js';
 import { ByteAllowance } from '../files/limit-error.js';
+import { EarlyTraces } from './early-traces.js';
 import type { FileReport } from './file-report.js';
-import { FixStore, type TracePiece } from './fix-store.js';
+import { FixStore } from './fix-store.js';
 import { joinPieces } from './join-pieces.js';
 import { listTraceFiles } from './list-files.js';
 import { checkTraceFileOptions, type TraceFileOptions } from './options.js';
@@ -33,12 +34,19 @@ export interface ReadTracesOptions extends TraceFileOptions, ReadingListener {
   keepOtherColumns?: boolean;
   /** A file that is not read if it lies in one of the folders, such as the network. */
   except?: string;
+  /**
+   * @internal Gets traces, in order, as soon as they seem complete, for as long as it returns true.
+   * See {@link TraceStore.earlyTraceCount}.
+   */
+  onEarlyTrace?(trace: Trace): boolean;
 }
 
 /** The traces of one or more files, read and checked in full. */
 export interface TraceStore {
   readonly traceCount: number;
   readonly fixCount: number;
+  /** @internal How many of the traces, from the first, are just as `onEarlyTrace` got them. */
+  readonly earlyTraceCount: number;
   readonly files: readonly FileReport[];
   /** The names of every trace's `otherColumns`. */
   readonly otherColumns: readonly string[];
@@ -68,16 +76,23 @@ export async function readTraces(
   const named = new Set(paths);
   const allowance = new ByteAllowance(options.maxBytes);
   const store = new FixStore(maxBufferedFixes, options.keepOtherColumns ? new OtherColumns() : undefined);
-  const read: { report: FileReport; pieces: TracePiece[] }[] = [];
+  const early = options.onEarlyTrace && new EarlyTraces(store, options.onEarlyTrace);
+  const onProgress = (fixesRead: number): void => {
+    early?.update();
+    options.onProgress?.(fixesRead);
+  };
+  const reports: FileReport[] = [];
   try {
     for (const path of listed) {
       try {
-        read.push(
-          await InputFile.use(path, { allowance, encoding }, (input) => readFile(input, store, options)),
+        reports.push(
+          await InputFile.use(path, { allowance, encoding }, (input) =>
+            readFile(input, store, { ...options, onProgress }),
+          ),
         );
       } catch (error) {
         // A folder may hold notes and empty logs as well.
-        const isLastChance = read.length === 0 && path === listed.at(-1);
+        const isLastChance = reports.length === 0 && path === listed.at(-1);
         if (!(error instanceof WrongKindError) || named.has(path) || isLastChance) throw error;
         options.onWarning?.(`skipped ${error.message}`);
       }
@@ -86,11 +101,12 @@ export async function readTraces(
     store.close();
     throw error;
   }
-  const piecesById = joinPieces(read.flatMap(({ pieces }) => pieces));
+  const piecesById = joinPieces(store.pieces);
   return {
     traceCount: piecesById.size,
     fixCount: store.fixCount,
-    files: read.map(({ report }) => report),
+    earlyTraceCount: early?.countUnchanged(piecesById) ?? 0,
+    files: reports,
     otherColumns: store.otherColumns?.names ?? [],
     *traces() {
       for (const [id, pieces] of piecesById) yield store.trace(id, pieces);
@@ -99,11 +115,7 @@ export async function readTraces(
   };
 }
 
-async function readFile(
-  input: InputFile,
-  store: FixStore,
-  options: ReadTracesOptions,
-): Promise<{ report: FileReport; pieces: TracePiece[] }> {
+async function readFile(input: InputFile, store: FixStore, options: ReadTracesOptions): Promise<FileReport> {
   const read = await READERS[input.kind]?.();
   if (!read) throw wrongKind('GPS traces', input);
   const { timezone } = options;
@@ -111,5 +123,5 @@ async function readFile(
     timezone === undefined ? undefined : (await import('../text/time-zone.js')).localToUtcIn(timezone);
   const file = new TraceFile(input, store, options, localToUtc);
   await read(file);
-  return { report: file.finish(), pieces: file.pieces };
+  return file.finish();
 }

@@ -5,15 +5,27 @@ export const CHUNK_FIXES = 10_000;
 const CHUNK_TRACES = 500;
 
 /** Groups traces into units of work. The cuts depend on the input alone, never on the number of threads. */
-export function* inChunks(traces: Iterable<Trace>): Generator<Trace[]> {
-  let chunk: Trace[] = [];
-  let fixCount = 0;
-  for (const trace of traces) {
+export class Chunker {
+  /** The traces since the last cut. */
+  rest: Trace[] = [];
+  private fixCount = 0;
+
+  /** Returns the chunk that this trace completes, if it does. */
+  add(trace: Trace): Trace[] | undefined {
+    const chunk = this.rest;
     chunk.push(trace);
-    fixCount += trace.lons.length;
-    if (fixCount < CHUNK_FIXES && chunk.length < CHUNK_TRACES) continue;
-    yield chunk;
-    [chunk, fixCount] = [[], 0];
+    this.fixCount += trace.lons.length;
+    if (this.fixCount < CHUNK_FIXES && chunk.length < CHUNK_TRACES) return undefined;
+    [this.rest, this.fixCount] = [[], 0];
+    return chunk;
   }
-  if (chunk.length > 0) yield chunk;
+}
+
+export function* inChunks(traces: Iterable<Trace>): Generator<Trace[]> {
+  const chunker = new Chunker();
+  for (const trace of traces) {
+    const chunk = chunker.add(trace);
+    if (chunk) yield chunk;
+  }
+  if (chunker.rest.length > 0) yield chunker.rest;
 }

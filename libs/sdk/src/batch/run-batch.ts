@@ -1,13 +1,11 @@
-import { availableParallelism } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
 import { InputError, type Trace } from '@roadweave/core';
 import { readTraces, type TraceFileOptions, type TraceStore } from '@roadweave/formats';
 import { checkRange } from '../check-options.js';
-import { matchOnThreads } from '../match-threads.js';
 import { networkBounds } from '../network-bounds.js';
 import type { Network } from '../network.js';
 import type { ChunkResult, Job } from './chunk-matcher.js';
-import { CHUNK_FIXES, inChunks } from './chunks.js';
+import { inChunks } from './chunks.js';
+import { Crew } from './crew.js';
 import { addSummary, emptySummary, hasRoute, type MatchSummary } from './summary.js';
 
 /** How far a batch has come. The total is known once all files are read. */
@@ -44,37 +42,28 @@ export async function runBatch(
 ): Promise<MatchSummary> {
   checkRange('the number of threads', threads, { least: 1, most: 256, whole: true });
   if (traceFiles.length === 0) throw new InputError('there are no trace files to match');
-  const store = await readTraces(traceFiles, {
-    ...reading,
-    except: network.file,
-    keepOtherColumns: job.wanted.points,
-    onProgress: (fixes) => onProgress?.({ stage: 'reading', fixes }),
-  });
+  const wholeJob = { ...job, graphBytes: network.graph.bytes };
+  const crew = new Crew(wholeJob, threads);
+  let store: TraceStore | undefined;
   try {
-    const { fixCount, traceCount } = store;
-    const crew = {
-      threads: Math.max(
-        1,
-        Math.min(threads ?? availableParallelism(), traceCount, Math.ceil(fixCount / CHUNK_FIXES)),
-      ),
-      trialOfFixes: threads === undefined ? fixCount : undefined,
-    };
+    store = await readTraces(traceFiles, {
+      ...reading,
+      except: network.file,
+      keepOtherColumns: job.wanted.points,
+      onEarlyTrace: matchChunks ? undefined : crew.onEarlyTrace,
+      onProgress: (fixes) => onProgress?.({ stage: 'reading', fixes }),
+    });
     const summary = emptySummary();
-    for await (const result of (matchChunks ?? matchOnThreads)(
-      { ...job, graphBytes: network.graph.bytes },
-      inChunks(store.traces()),
-      crew,
-    )) {
+    for await (const result of matchChunks?.(wholeJob, inChunks(store.traces())) ?? crew.match(store)) {
       await consume(result, store);
-      // On one thread nothing else may wait for the event loop, and Ctrl-C would go unheard.
-      await setImmediate();
       addSummary(summary, result.summary);
-      onProgress?.({ stage: 'matching', fixes: summary.fixes, totalFixes: fixCount });
+      onProgress?.({ stage: 'matching', fixes: summary.fixes, totalFixes: store.fixCount });
     }
     if (!hasRoute(summary)) throw noneMatched(summary, store, network);
     return summary;
   } finally {
-    release(store);
+    if (store) release(store);
+    await crew.close();
   }
 }
 
