@@ -1,5 +1,5 @@
 import polyline from '@mapbox/polyline';
-import { FitBaseType, FitEncoder, type FitEncoderField } from 'fit-file-parser/encoder';
+import { FitBaseType, FitEncoder } from 'fit-file-parser';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 
 /** A fix as every format can hold it: whole seconds, and five decimals. */
@@ -48,7 +48,7 @@ function nmea(fix: SampleFix): string {
 
 export function fit(fixes: Partial<SampleFix>[]): Uint8Array {
   const encoder = new FitEncoder();
-  const angle = (number: number, degrees?: number): FitEncoderField => ({
+  const angle = (number: number, degrees?: number): Parameters<FitEncoder['writeMessage']>[1][number] => ({
     number,
     size: 4,
     baseType: FitBaseType.Sint32,

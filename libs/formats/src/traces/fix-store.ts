@@ -38,8 +38,8 @@ export class FixStore {
   fixCount = 0;
   /** In order of their first fixes. */
   readonly pieces: TracePiece[] = [];
-  private readonly buffer: FixRecords;
-  private readonly nextInChain: Int32Array;
+  private buffer: FixRecords;
+  private nextInChain: Int32Array;
   private readonly transfer = new FixRecords(TRANSFER_RECORDS);
   private bufferedPieces: TracePiece[] = [];
   private spilledCount = 0;
@@ -47,16 +47,16 @@ export class FixStore {
   private isClosed = false;
 
   constructor(
-    maxBufferedFixes: number,
+    private readonly maxBufferedFixes: number,
     readonly otherColumns?: OtherColumns,
   ) {
-    // The system commits these pages only as they are written, so a small input stays small.
-    this.buffer = new FixRecords(maxBufferedFixes);
-    this.nextInChain = new Int32Array(maxBufferedFixes);
+    // A large buffer sets off the garbage collector, which would take longer than reading a small file.
+    this.buffer = new FixRecords(Math.min(maxBufferedFixes, TRANSFER_RECORDS));
+    this.nextInChain = new Int32Array(this.buffer.capacity);
   }
 
   add(piece: TracePiece, fix: Fix, row: number): void {
-    if (this.fixCount - this.spilledCount === this.buffer.capacity) this.spill();
+    if (this.fixCount - this.spilledCount === this.buffer.capacity) this.makeRoom();
     const record = this.fixCount++ - this.spilledCount;
     this.buffer.write(record, fix, row);
     this.otherColumns?.add(fix.others);
@@ -108,6 +108,16 @@ export class FixStore {
     this.spillFile?.close();
     this.otherColumns?.close();
     this.isClosed = true;
+  }
+
+  private makeRoom(): void {
+    const { buffer, nextInChain, maxBufferedFixes } = this;
+    if (buffer.capacity === maxBufferedFixes) return this.spill();
+    // The system commits these pages only as they are written.
+    this.buffer = new FixRecords(maxBufferedFixes);
+    this.buffer.bytes.set(buffer.bytes);
+    this.nextInChain = new Int32Array(maxBufferedFixes);
+    this.nextInChain.set(nextInChain);
   }
 
   private spill(): void {
