@@ -68,7 +68,10 @@ export const KIND_BY_EXTENSION: Readonly<Record<string, FileKind | undefined>> =
   '.osm': 'osm',
   '.pbf': 'pbf',
   '.shp': 'shapefile',
+  '.rwn': 'rwn',
 };
+
+export const NETWORK_KINDS: readonly FileKind[] = ['osm', 'pbf', 'shapefile', 'rwn'];
 
 /** The file does not hold what was asked for, as opposed to holding it in a faulty form. */
 export class WrongKindError extends InputError {}

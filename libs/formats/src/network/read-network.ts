@@ -52,6 +52,9 @@ export function readNetwork(
 ): Promise<void> {
   return InputFile.use(path, { encoding: options.encoding }, async (input) => {
     const format = FORMATS[input.kind];
+    if (input.kind === 'rwn') {
+      input.fail('a prepared network must have a name that ends in .rwn, and no gzip');
+    }
     if (!format) throw wrongKind('a road network (OSM PBF or XML, GeoJSON or a Shapefile)', input);
     let hasRoads = false;
     const watched: NetworkSink = {

@@ -23,7 +23,7 @@ const NAMES = {
   geometry: [
     '(the|wkb)?(geometry|geom)(wkt)?|wkt(geom|geometry)?|geojson|linestring',
     '.*polyline6?',
-    'coordinates|coords|points|shape|path|line|route',
+    'coordinates|coords|points|shape|path|line|route|(gps)?(location|position)|latlo?ng?|lo?ng?lat',
   ],
   time: [
     '(gps|fix|position|location|device)(timestamp|datetime|time)(utc)?',

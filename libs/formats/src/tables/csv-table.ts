@@ -46,7 +46,12 @@ export async function readCsvTraces(file: TraceFile): Promise<void> {
   }
   const { separator, header, linesAboveRows } = layout;
   const body = opening.slice(lines.slice(0, linesAboveRows).reduce((sum, line) => sum + line.length + 1, 0));
-  const table = new Table(header, parseRows(input, body, pieces, separator, linesAboveRows + 1));
+  // The parser knows a quote only right after the delimiter, so a space that follows each separator belongs to that.
+  const isSpaced =
+    header.slice(1).every((name) => name.startsWith(' ')) &&
+    lines.some((line) => line.includes(`${separator} "`));
+  const delimiter = isSpaced && header.length > 1 ? `${separator} ` : separator;
+  const table = new Table(header, parseRows(input, body, pieces, delimiter, linesAboveRows + 1));
   table.headerPlace = `line ${Math.max(1, linesAboveRows)}`;
   file.report.choices.separator = SEPARATOR_NAMES[separator];
   lines

@@ -39,6 +39,10 @@ it.each(
     'a short year that can be nothing else':
       'car,t,x,y\n007,3/14/24 12:00 p.m.,-8.5,41.25\n007,3/14/24 12:00:01 p.m.,-8.75,41.5',
     'full-width digits': CLEAN.replace('41.5', '４１．５'),
+    'spaces before quotes': `car, note, t, x, y\n"007", "a, b", "${NOON}", -8.5, 41.25\n"007", , ${NOON + 1}, -8.75, 41.5`,
+    'latitude and longitude in one cell': `car,t,location\n007,${NOON},"41.25, -8.5"\n007,${NOON + 1},"(41.5,-8.75)"`,
+    "a spreadsheet's day and share of it":
+      'car,date,time,x,y\n007,45365,0.5,-8.5,41.25\n007,45365,0.500011574,-8.75,41.5',
     'short rows': CLEAN.replace('lat', 'lat,note'),
   }),
 )('reads a table with %s like a clean one', async (_, text) => {
@@ -64,6 +68,15 @@ it.each([
 
 it('keeps a vehicle that is called Total, and one that never had a position', async () => {
   expect((await read(`${CLEAN}Total,${NOON},1,2\nidle,${NOON},,`)).ids).toEqual(['007', 'Total', 'idle']);
+});
+
+it.each([
+  ['a clock', ['5', '81500', '120000.5'], [5, 29_700, 43_200.5]],
+  ['seconds', ['5', '43259', '43260'], [5, 43_259, 43_260]],
+])('reads numbers beside a date as %s', async (_, numbers, seconds) => {
+  const { traces } = await read('date,time,x,y', ...numbers.map((number) => `2024-03-14,${number},1,2`));
+
+  expect(Array.from(traces[0].times, (time) => time - NOON + 43_200)).toEqual(seconds);
 });
 
 it('tells spreadsheet days that lie far apart from seconds', async () => {
@@ -168,6 +181,7 @@ it.each([
   ['x,y\n0.5,3\n150,400\n300,700', /line 3: .*projected/],
   ['lon,lat\n35.6,139.7', /swapped/],
   ['lon,lat\n8.5-,41', /cannot read the position "8.5-", "41"/],
+  ['t,x,y\n2024-03-14 12:00 CST,1,2', /name its zone with --timezone/],
   ['lon,lat\n0,0', /no fix has a usable position/],
   ['lon,lat\n8,5,41,2', /4 cells but the header 2/],
   ['time,lon,lat\n01/02/2024 10:00,1,2', /line 2: cannot tell the day from the month/],

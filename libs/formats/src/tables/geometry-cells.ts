@@ -13,6 +13,7 @@ export interface Shape {
 }
 
 const SRID = /^\s*SRID=(\d+);/i;
+const BARE_PAIR = /^\(?(-?[\d.]+)[,; ] ?(-?[\d.]+)\)?$/;
 const EMPTY = /^(\[\]|[a-z ]+ empty)$/i;
 /** The last character of a number is among the lower half of the alphabet. */
 const ENCODED_POLYLINE = /^[?-~]*[?-^]$/;
@@ -34,10 +35,14 @@ export class GeometryCells {
   private polylineDigits = 5;
   private last?: { cell: string; shape: Shape };
 
-  private constructor(private readonly column: number) {}
+  private constructor(
+    private readonly column: number,
+    /** Of a bare pair of numbers. Maps and phones put the latitude first. */
+    private readonly isLonFirst: boolean,
+  ) {}
 
   static async of(table: Table, column: number): Promise<GeometryCells> {
-    const geometries = new GeometryCells(column);
+    const geometries = new GeometryCells(column, /lo?ng?.*lat/i.test(table.header[column]));
     const sample = async (rowCount: number): Promise<string[]> =>
       (await table.sample(rowCount))
         .map((row) => cellAt(row, column).trim())
@@ -62,18 +67,18 @@ export class GeometryCells {
     const [first = ''] = cells;
     const srid = SRID.exec(first)?.[1];
     geometries.declaredCrs = srid && `EPSG:${srid}`;
-    const form =
-      ENCODED_POLYLINE.test(first) && first !== '[]'
-        ? `a polyline with ${geometries.polylineDigits} digits`
-        : /^[[{]/.test(first)
-          ? 'JSON'
-          : 'WKT';
-    geometries.form = `a ${geometries.holdsLines ? 'line' : 'point'} in each row, as ${form}`;
+    geometries.form = `a ${geometries.holdsLines ? 'line' : 'point'} in each row, as ${geometries.formOf(first)}`;
     return geometries;
   }
 
   shapeOf(row: string[]): Shape {
     return this.remembered(cellAt(row, this.column).trim());
+  }
+
+  private formOf(cell: string): string {
+    if (BARE_PAIR.test(cell)) return this.isLonFirst ? 'longitude and latitude' : 'latitude and longitude';
+    if (ENCODED_POLYLINE.test(cell) && cell !== '[]') return `a polyline with ${this.polylineDigits} digits`;
+    return /^[[{]/.test(cell) ? 'JSON' : 'WKT';
   }
 
   /** A file may be one long line, which is looked at several times before it is read. */
@@ -90,6 +95,8 @@ export class GeometryCells {
         positions: polyline.decode(cell, this.polylineDigits).map(([lat, lon]) => [lon, lat]),
       };
     }
+    const pair = BARE_PAIR.exec(cell)?.slice(1).map(Number);
+    if (pair) return { kind: 'point', positions: [this.isLonFirst ? pair : pair.reverse()] };
     try {
       if (cell.startsWith('{')) return shapeOf(JSON.parse(cell));
       // Python prints a pair in round brackets.

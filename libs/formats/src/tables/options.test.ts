@@ -30,6 +30,7 @@ it.each<[string, string | Buffer, ReadTracesOptions]>([
   ['an offset', 'car,t,x,y\nZoë,14 Mar 2024 5:30 PM,3,1', { timezone: '+05:30' }],
   ['a zone that the time overrules', 'car,t,x,y\nZoë,2024-03-14T12:00:00Z,3,1', { timezone: 'Asia/Tokyo' }],
   ['a zone that Unix time ignores', `car,t,x,y\nZoë,${NOON},3,1`, { timezone: 'Asia/Tokyo' }],
+  ['the zone of an abbreviation', 'car,t,x,y\nZoë,2024-03-14 20:00 CST,3,1', { timezone: 'Asia/Shanghai' }],
   ['a date order', 'car,date,time,x,y\nZoë,240314,120000,3,1', { dateOrder: 'ymd' }],
   ['an encoding', Buffer.from(`car,t,x,y\nZoë,${NOON},3,1`, 'latin1'), { encoding: 'windows-1252' }],
   ['a projected system', `car,t,x,y\nZoë,${NOON},500000,110530.159`, { crs: 'EPSG:32631' }],

@@ -1,50 +1,75 @@
-import { parseDateTime, possibleDateOrders } from '../text/parse-date-time.js';
+import { isoTime } from '../results/values.js';
+import { parseDateTime, possibleDateOrders, SECONDS_PER_DAY } from '../text/parse-date-time.js';
 import { parseDecimal } from '../text/parse-decimal.js';
 import type { TraceFile } from '../traces/trace-file.js';
 import type { Columns, GivenColumns } from './columns.js';
 import { cellAt, SHORT_SAMPLE_ROWS, type Table } from './table.js';
-import { MIN_UNIX_SECONDS, TimeCells } from './time-cells.js';
+import { MIN_UNIX_SECONDS, SPREADSHEET_DAY_OF_1970, TimeCells } from './time-cells.js';
 
 /** The date has a column only where the time's holds a time of day. */
 type TimeColumns = Pick<Columns, 'time' | 'date'>;
+
+const COMPACT_CLOCK = /^([01]\d|2[0-3])[0-5]\d([0-5]\d([.,]\d+)?)?$/;
 
 /** Reads the time of each row of a table, from one column or two. */
 export class RowTimes {
   private constructor(
     readonly columns: TimeColumns,
+    private readonly textOf: (row: string[]) => string,
     private readonly cells: TimeCells,
   ) {}
 
   static async of(file: TraceFile, table: Table, named: Columns): Promise<RowTimes> {
-    const columns = chooseColumns(
-      table.header,
-      await table.sample(SHORT_SAMPLE_ROWS),
-      named,
-      file.options.columns,
+    const rows = await table.sample(SHORT_SAMPLE_ROWS);
+    const columns = chooseColumns(table.header, rows, named, file.options.columns);
+    const textOf = columns.date < 0 ? (row: string[]) => cellAt(row, columns.time) : joinerOf(columns, rows);
+    const sample = async (rowCount: number): Promise<string[]> => (await table.sample(rowCount)).map(textOf);
+    return new RowTimes(
+      columns,
+      textOf,
+      await TimeCells.of(file, cellAt(table.header, columns.time), sample),
     );
-    const sample = async (rowCount: number): Promise<string[]> =>
-      (await table.sample(rowCount)).map((row) => textOf(row, columns));
-    return new RowTimes(columns, await TimeCells.of(file, cellAt(table.header, columns.time), sample));
   }
 
   /** Unix seconds, or `NaN`. */
   secondsOf(row: string[]): number {
-    return this.cells.secondsOf(textOf(row, this.columns));
+    return this.cells.secondsOf(this.textOf(row));
   }
 
   /** Notes why a row has no time. */
   explain(row: string[], place: number): void {
-    this.cells.explain(textOf(row, this.columns), place);
+    this.cells.explain(this.textOf(row), place);
   }
 }
 
-function textOf(row: string[], columns: TimeColumns): string {
-  const time = cellAt(row, columns.time);
-  if (columns.date < 0 || time.trim() === '') return time;
-  // Spreadsheets add a midnight to plain dates, and drop the zero from a time such as 081500.
-  return `${cellAt(row, columns.date)
-    .replace(/[T ]0?0:00.*/, '')
-    .trim()} ${/^\d{5}$/.test(time) ? '0' : ''}${time.trim()}`;
+/** Joins a date and a time of day, which may be a number: `81500`, seconds, or a spreadsheet's share of a day. */
+function joinerOf(columns: TimeColumns, rows: string[][]): (row: string[]) => string {
+  const numbers = rows
+    .map((row) => cellAt(row, columns.time).trim())
+    .filter((cell) => parseDecimal(cell) >= 0);
+  const areShares = numbers.every((cell) => parseDecimal(cell) < 1);
+  // Spreadsheets drop the leading zeros of a clock.
+  const clockDigits = numbers.some((cell) => /^\d{5}/.test(cell)) ? 6 : 4;
+  const padded = (cell: string): string =>
+    cell.replace(/^\d+/, (digits) => digits.padStart(clockDigits, '0'));
+  const areClocks =
+    numbers.some((cell) => /^\d{3}/.test(cell)) && numbers.every((cell) => COMPACT_CLOCK.test(padded(cell)));
+  const clockOf = (cell: string): string => {
+    const value = cell.includes(':') ? NaN : parseDecimal(cell);
+    if (Number.isNaN(value)) return cell;
+    if (areClocks) return padded(cell);
+    const seconds = areShares ? value * SECONDS_PER_DAY : value;
+    return (seconds >= 0 && seconds < SECONDS_PER_DAY && isoTime(seconds)?.slice(11, -1)) || `(${cell})`;
+  };
+  // Spreadsheets add a midnight to plain dates, or count their days.
+  const dateOf = (cell: string): string =>
+    /^\d{5}$/.test(cell)
+      ? (isoTime((+cell - SPREADSHEET_DAY_OF_1970) * SECONDS_PER_DAY)?.slice(0, 10) ?? cell)
+      : cell.replace(/[T ]0?0:00.*/, '');
+  return (row) => {
+    const time = cellAt(row, columns.time).trim();
+    return time && `${dateOf(cellAt(row, columns.date).trim())} ${clockOf(time)}`;
+  };
 }
 
 function chooseColumns(

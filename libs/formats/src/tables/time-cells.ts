@@ -1,6 +1,12 @@
 import { median } from '@roadweave/geom';
 import { excerpt } from '../text/excerpt.js';
-import { DATE_ORDERS, type DateOrder, parseDateTime, possibleDateOrders } from '../text/parse-date-time.js';
+import {
+  DATE_ORDERS,
+  type DateOrder,
+  parseDateTime,
+  possibleDateOrders,
+  SECONDS_PER_DAY,
+} from '../text/parse-date-time.js';
 import { parseDecimal } from '../text/parse-decimal.js';
 import type { TraceFile } from '../traces/trace-file.js';
 import { ROUNDED_BY_SPREADSHEET } from './columns.js';
@@ -10,8 +16,7 @@ import { LONG_SAMPLE_ROWS, SHORT_SAMPLE_ROWS } from './table.js';
 const MAX_SECONDS = 1e11;
 /** Smaller numbers are no Unix time after 1973. */
 export const MIN_UNIX_SECONDS = 1e8;
-const SECONDS_PER_DAY = 86_400;
-const SPREADSHEET_DAY_OF_1970 = 25_569;
+export const SPREADSHEET_DAY_OF_1970 = 25_569;
 /** As seconds this step would be 200 fixes a second; as days it is seven minutes. */
 const MAX_SPREADSHEET_STEP = 0.005;
 const COMPACT_DATE_TIME = /^\s*(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6}([.,]\d+)?)\s*$/;

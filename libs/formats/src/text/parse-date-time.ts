@@ -6,7 +6,7 @@ export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type LocalToUtc = (localSeconds: number) => number;
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
-const SECONDS_PER_DAY = 86_400;
+export const SECONDS_PER_DAY = 86_400;
 /** No GPS fix is older. */
 const FIRST_SHORT_YEAR = 80;
 
@@ -19,6 +19,8 @@ const UNORDERED = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)/;
 const UNORDERED_COMPACT = /^(\d\d)(\d\d)(\d\d)(?=[ T_]\d)/;
 const DAY_AND_MONTH_NAME = /^(?:[a-z]+,? )?(\d\d?)[-/ ]([a-z]{3})[a-z]*\.?[-/ ](\d{4}|\d\d(?![\d:]))/i;
 const MONTH_NAME_AND_DAY = /^(?:[a-z]+,? )?([a-z]{3})[a-z]*\.? (\d\d?),? (\d{4})/i;
+/** These mean different zones in different countries, so only the user can say which. */
+export const ZONE_ABBREVIATION = / (?!GMT)[A-Z]{2,4}T$/;
 const CLOCK =
   /^[T_,\s]*(\d\d?(?=[:.])|\d\d)[:.]?(\d\d)(?:[:.]?(\d\d(?:[.,]\d+)?))?(?:\s*([AP])\.?M\.?)?(?:\s*(Z|UTC|GMT))?(?:\s*([-+])(\d\d?):?(\d\d)?(?: UTC| \(.*\)|\[.*\])?)?$/i;
 
@@ -94,7 +96,7 @@ function midnightOf(year: number, month: number, day: number): number {
 }
 
 function atClock(midnight: number, clock: string, localToUtc?: LocalToUtc): number {
-  const parts = CLOCK.exec(clock || '0:00');
+  const parts = CLOCK.exec((localToUtc ? clock.replace(ZONE_ABBREVIATION, '') : clock) || '0:00');
   if (!parts) return NaN;
   const [, hourText, minutes, secondText = '0', halfOfDay, utc, zoneSign, zoneHours = 0, zoneMinutes = 0] =
     parts;

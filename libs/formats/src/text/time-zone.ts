@@ -1,8 +1,7 @@
 import { tzOffset } from '@date-fns/tz';
 import { InputError } from '@roadweave/core';
-import type { LocalToUtc } from './parse-date-time.js';
+import { type LocalToUtc, SECONDS_PER_DAY } from './parse-date-time.js';
 
-const SECONDS_PER_DAY = 86_400;
 /** Clocks change on a quarter of an hour, so one look-up, which is slow, serves all of it. */
 const PERIOD_SECONDS = 900;
 

@@ -2,13 +2,12 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '@roadweave/core';
 import { explainFileError } from '../files/file-error.js';
-import { KIND_BY_EXTENSION } from '../files/file-kind.js';
+import { KIND_BY_EXTENSION, NETWORK_KINDS } from '../files/file-kind.js';
 import { extensionOf } from '../files/file-name.js';
 import { STANDARD_INPUT } from '../files/input.js';
 
 /** These do not tell a kind, but loggers use them. */
 const VAGUE_EXTENSIONS = ['.txt', '.log', '.xml'];
-const NETWORK_KINDS = ['osm', 'pbf', 'shapefile'];
 
 /**
  * Replaces each folder among some paths by the trace files in it and below it, in order of their names.

@@ -1,12 +1,11 @@
 import { parseUnsafeNmeaSentence } from 'nmea-simple';
 import { readLines } from '../text/lines.js';
-import { parseDateTime } from '../text/parse-date-time.js';
+import { parseDateTime, SECONDS_PER_DAY } from '../text/parse-date-time.js';
 import { parseDecimal } from '../text/parse-decimal.js';
 import type { TracePiece } from './fix-store.js';
 import { Fix } from './fix.js';
 import type { TraceFile } from './trace-file.js';
 
-const SECONDS_PER_DAY = 86_400;
 /** A receiver that gives dates at all gives one far sooner. */
 const MAX_FIXES_BEFORE_DATE = 1000;
 /** Loggers put their own clock before or after a sentence. */

@@ -5,7 +5,7 @@ import { LimitError } from '../files/limit-error.js';
 import type { Crs } from '../text/crs.js';
 import { explainPosition, isInDegrees } from '../text/degrees.js';
 import { excerpt } from '../text/excerpt.js';
-import { type LocalToUtc, parseDateTime } from '../text/parse-date-time.js';
+import { type LocalToUtc, parseDateTime, ZONE_ABBREVIATION } from '../text/parse-date-time.js';
 import { type FileReport, Tally } from './file-report.js';
 import { type FixStore, TracePiece } from './fix-store.js';
 import type { Fix } from './fix.js';
@@ -133,9 +133,12 @@ export class TraceFile {
       const otherColumn = report.columns.time
         ? ', or choose another column or none with --columns time='
         : '';
+      const namesZone = ZONE_ABBREVIATION.test(badTimes.cause.slice(0, -1));
       this.refuse(
         badTimes,
-        `; write date and time as in 2024-01-31T08:15:00Z or as Unix seconds${otherColumn}`,
+        namesZone
+          ? '; name its zone with --timezone'
+          : `; write date and time as in 2024-01-31T08:15:00Z or as Unix seconds${otherColumn}`,
       );
     }
     this.summarise(badPositions, 'usable position');
