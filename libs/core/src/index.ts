@@ -1,5 +1,8 @@
+export { firstAtLeast } from './first-at-least.js';
 export { GrowableArray, type NumberArray } from './growable-array.js';
+export { GrowableTexts } from './growable-texts.js';
 export { describeProblem, InputError, type InputPlace } from './input-error.js';
+export { MOST_VERTICES, networkTooLarge } from './network-limit.js';
 export * from './match-result.js';
 export type * from './road.js';
 export type * from './trace.js';

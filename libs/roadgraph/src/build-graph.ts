@@ -7,7 +7,6 @@ import { mendSlipRoads } from './mend-slip-roads.js';
 import { packNetwork } from './prepared-file.js';
 import { type ProfileName, PROFILES } from './profiles.js';
 import { RoadGraph } from './road-graph.js';
-import { packRoadTexts } from './road-texts.js';
 import { findSharedVertices, type SharedVertices } from './shared-vertices.js';
 import { snapEnds } from './snap-ends.js';
 import { compileSpecialTurns } from './special-turns.js';
@@ -32,7 +31,7 @@ export class GraphBuilder {
   /** @param file - Named in the error if there is no usable road. */
   build(file?: string): RoadGraph {
     const { collected, profile } = this;
-    if (collected.ids.length === 0) {
+    if (collected.roadCount === 0) {
       throw new InputError(`the network has no road that the ${profile} profile can use`, { file });
     }
     const findJunctions = (): SharedVertices =>
@@ -45,7 +44,7 @@ export class GraphBuilder {
       ...topology,
       ...compileSpecialTurns(findForbiddenPaths(collected, topology), topology),
       ...buildTiles(topology),
-      ...packRoadTexts(collected.ids, collected.names, collected.classes),
+      ...collected.texts.sections(),
     };
     return new RoadGraph(packNetwork(arrays, profile));
   }

@@ -1,8 +1,16 @@
-import { GrowableArray, type NetworkSink, type Road, type TurnRestriction } from '@roadweave/core';
+import {
+  firstAtLeast,
+  GrowableArray,
+  MOST_VERTICES,
+  type NetworkSink,
+  networkTooLarge,
+  type Road,
+  type TurnRestriction,
+} from '@roadweave/core';
 import { EdgeFlag, UNITS_PER_DEGREE } from './graph-arrays.js';
-import { firstAtLeast } from './grouping.js';
 import type { Profile } from './profiles.js';
 import { readRoadRules, type RoadRules } from './road-rules.js';
+import { RoadText, RoadTextPacker } from './road-texts.js';
 
 const NO_OSM_ID = 0;
 
@@ -26,18 +34,26 @@ export class CollectedRoads implements NetworkSink {
   /** Two per road: in drawing direction, then against it. */
   readonly allowed = new GrowableArray(Uint8Array);
   readonly speedsKmh = new GrowableArray(Uint8Array);
-  readonly ids: string[] = [];
-  readonly names: string[] = [];
-  readonly classes: string[] = [];
+  readonly texts = new RoadTextPacker();
   readonly restrictions: TurnRestriction[] = [];
 
-  constructor(readonly profile: Profile) {
+  constructor(
+    readonly profile: Profile,
+    private readonly mostVertices = MOST_VERTICES,
+  ) {
     this.firstVertexOfRoad.push(0);
+  }
+
+  get roadCount(): number {
+    return this.flags.length;
   }
 
   addRoad(road: Road): void {
     const rules = readRoadRules(road.tags, this.profile);
     if (!rules?.allowed.includes(true) || !this.addVertices(road)) return;
+    if (this.osmIds.length > this.mostVertices) {
+      throw networkTooLarge(`its roads have more than ${this.mostVertices / 1e6} million vertices`);
+    }
     this.describe(
       road.id,
       road.tags.name ?? road.tags.ref ?? '',
@@ -70,12 +86,17 @@ export class CollectedRoads implements NetworkSink {
     this.firstVertexOfRoad.push(this.osmIds.length);
     const [forward, backward] = [2 * road, 2 * road + 1];
     const rules: Omit<RoadRules, 'offLimits'> = {
-      roadClass: this.classes[road],
+      roadClass: this.texts.get(road, RoadText.CLASS),
       allowed: [this.allowed.values[forward] === 1, this.allowed.values[backward] === 1],
       speedsKmh: [this.speedsKmh.values[forward], this.speedsKmh.values[backward]],
       reluctance: this.reluctance.values[road],
     };
-    this.describe(this.ids[road], this.names[road], rules, EdgeFlag.MENDED);
+    this.describe(
+      this.texts.get(road, RoadText.ID),
+      this.texts.get(road, RoadText.NAME),
+      rules,
+      EdgeFlag.MENDED,
+    );
   }
 
   /** Puts a vertex where another is, or where a split will be, so that their roads join. */
@@ -110,9 +131,7 @@ export class CollectedRoads implements NetworkSink {
   }
 
   private describe(id: string, name: string, rules: Omit<RoadRules, 'offLimits'>, flags: number): void {
-    this.ids.push(id);
-    this.names.push(name);
-    this.classes.push(rules.roadClass);
+    this.texts.add(id, name, rules.roadClass);
     this.reluctance.push(rules.reluctance);
     this.flags.push(flags);
     for (const allowed of rules.allowed) this.allowed.push(Number(allowed));

@@ -4,13 +4,16 @@ import { EdgeFlag, edgesAfter, isBackward, linkOf, reverseOf } from './graph-arr
 import type { Topology } from './lay-out-links.js';
 import type { Profile } from './profiles.js';
 import { firstValue } from './road-rules.js';
+import { RoadText } from './road-texts.js';
 
 /** Turns a network's restrictions into the sequences of edges that its profile must not drive. */
 export function findForbiddenPaths(collected: CollectedRoads, topology: Topology): number[][] {
-  const idOf = (edge: number): string => collected.ids[topology.linkRoad[linkOf(edge)]];
+  if (collected.restrictions.length === 0) return [];
+  const idOf = (edge: number): string => collected.texts.get(topology.linkRoad[linkOf(edge)], RoadText.ID);
   const edgesOfRoad = new Map<string, number[]>();
   for (const { fromRoads } of collected.restrictions) for (const id of fromRoads) edgesOfRoad.set(id, []);
-  for (let edge = 0; edge < topology.edgeHead.length; edge++) edgesOfRoad.get(idOf(edge))?.push(edge);
+  for (let edge = 0; edge < topology.edgeHead.length; edge += 2)
+    edgesOfRoad.get(idOf(edge))?.push(edge, edge + 1);
 
   return collected.restrictions.flatMap((restriction) => {
     const rule = ruleFor(restriction, collected.profile);

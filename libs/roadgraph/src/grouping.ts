@@ -1,3 +1,5 @@
+import { firstAtLeast } from '@roadweave/core';
+
 /**
  * Sorts items into numbered groups in linear time, keeping their order within each group.
  *
@@ -15,18 +17,6 @@ export function groupItems(
   const nextFree = starts.slice();
   for (let item = 0; item < itemCount; item++) members[nextFree[groupOf(item)]++] = item;
   return { starts, members };
-}
-
-/** The first index of an ascending array whose value is at least `value`; its length if there is none. */
-export function firstAtLeast(ascending: ArrayLike<number>, value: number): number {
-  let low = 0;
-  let high = ascending.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Like {@link groupItems} for keys that are far apart. Also returns the distinct `keys`, ascending. */

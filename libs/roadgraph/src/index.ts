@@ -11,7 +11,7 @@ export {
   SECTIONS,
   UNITS_PER_DEGREE,
 } from './graph-arrays.js';
-export { firstAtLeast } from './grouping.js';
+export { firstAtLeast } from '@roadweave/core';
 export { LinkIndex } from './link-index.js';
 export { connectedPieces, crossings, type MissedJoin, nearMisses } from './network-faults.js';
 export { verifyPreparedFile } from './prepared-file.js';

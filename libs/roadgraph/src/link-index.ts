@@ -1,7 +1,7 @@
+import { firstAtLeast } from '@roadweave/core';
 import { METRES_PER_DEGREE, metresPerLonDegree, wrapDegrees } from '@roadweave/geom';
 import RBush, { type BBox } from 'rbush';
 import { boxAround } from './box.js';
-import { firstAtLeast } from './grouping.js';
 import type { RoadGraph } from './road-graph.js';
 import { forEachTile, westOfTile } from './tiles.js';
 

@@ -30,7 +30,7 @@ export function mendSlipRoads(collected: CollectedRoads, shared: Uint8Array): bo
   const ends = findLooseEnds(collected, shared);
   const firstVertexOfRoad = collected.firstVertexOfRoad.view();
   const tree = new RBush<LooseEnd>().load(ends);
-  for (let road = 0; ends.length > 0 && road < collected.ids.length; road++) {
+  for (let road = 0; ends.length > 0 && road < collected.roadCount; road++) {
     const box = boxAround(firstVertexOfRoad[road], firstVertexOfRoad[road + 1], collected.lon, collected.lat);
     for (const end of tree.search(box)) if (end.road !== road) tryJoin(collected, end, road);
   }
@@ -49,7 +49,7 @@ function findLooseEnds(collected: CollectedRoads, shared: Uint8Array): LooseEnd[
   const firstVertexOfRoad = collected.firstVertexOfRoad.view();
   const allowed = collected.allowed.view();
   const ends: LooseEnd[] = [];
-  for (let road = 0; road < collected.ids.length; road++) {
+  for (let road = 0; road < collected.roadCount; road++) {
     if (allowed[2 * road] === allowed[2 * road + 1]) continue;
     const [first, last] = [firstVertexOfRoad[road], firstVertexOfRoad[road + 1] - 1];
     for (const vertex of [first, last]) {

@@ -1,4 +1,4 @@
-import type { GrowableArray } from '@roadweave/core';
+import { firstAtLeast, type GrowableArray } from '@roadweave/core';
 import { bearingDegrees, wrapDegrees } from '@roadweave/geom';
 import {
   BEARINGS_PER_TURN,
@@ -10,7 +10,6 @@ import {
   reverseOf,
   UNITS_PER_DEGREE,
 } from './graph-arrays.js';
-import { firstAtLeast } from './grouping.js';
 import { unpackNetwork } from './prepared-file.js';
 import type { ProfileName } from './profiles.js';
 import { RoadText, RoadTexts } from './road-texts.js';

@@ -31,7 +31,7 @@ export function snapEnds(collected: CollectedRoads, shared: Uint8Array, reachMet
   const tree = new RBush<LooseEnd>().load(ends);
   const knotOfEnd = tieKnots(collected, ends, tree, reachMetres);
   const firstVertexOfRoad = collected.firstVertexOfRoad.view();
-  for (let road = 0; ends.length > 0 && road < collected.ids.length; road++) {
+  for (let road = 0; ends.length > 0 && road < collected.roadCount; road++) {
     const box = boxAround(firstVertexOfRoad[road], firstVertexOfRoad[road + 1], collected.lon, collected.lat);
     for (const end of tree.search(box)) {
       if (!knotOfEnd[end.index].roads.has(road)) {
@@ -51,7 +51,7 @@ export function snapEnds(collected: CollectedRoads, shared: Uint8Array, reachMet
 function findLooseEnds(collected: CollectedRoads, shared: Uint8Array, reachMetres: number): LooseEnd[] {
   const firstVertexOfRoad = collected.firstVertexOfRoad.view();
   const ends: LooseEnd[] = [];
-  for (let road = 0; road < collected.ids.length; road++) {
+  for (let road = 0; road < collected.roadCount; road++) {
     const [first, last] = [firstVertexOfRoad[road], firstVertexOfRoad[road + 1] - 1];
     for (const vertex of [first, last]) {
       if (shared[vertex]) continue;

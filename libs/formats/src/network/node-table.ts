@@ -1,62 +1,116 @@
-import { GrowableArray } from '@roadweave/core';
+import { firstAtLeast } from '@roadweave/core';
+import { SpillFile } from '../traces/spill-file.js';
 
 /** OSM's own precision, which fits 32 bits. */
 const UNITS_PER_DEGREE = 1e7;
+/** No latitude is this. */
+const ABSENT = -(2 ** 31);
+/** An id as a double, then longitude and latitude as words. */
+const RECORD_BYTES = 16;
 
-/** The positions of OSM nodes by id, in 16 bytes a node. Add them all, `seal`, then look them up. */
+/** The positions of some OSM nodes, by id. */
 export class NodeTable {
-  private readonly ids = new GrowableArray(Float64Array);
-  private readonly lons = new GrowableArray(Int32Array);
-  private readonly lats = new GrowableArray(Int32Array);
-  private isSorted = true;
-  private lastFound = 0;
+  private readonly ids: Float64Array;
+  private readonly lonLats: Int32Array;
+  /** The first id that is at least the one last sought. */
+  private cursor = 0;
 
-  add(id: number, lon: number, lat: number): void {
-    if (this.ids.length > 0 && id < this.ids.values[this.ids.length - 1]) this.isSorted = false;
-    this.ids.push(id);
-    this.lons.push(Math.round(lon * UNITS_PER_DEGREE));
-    this.lats.push(Math.round(lat * UNITS_PER_DEGREE));
+  /** @param wantedIds - In any order, and with any repeats. */
+  constructor(wantedIds: Float64Array) {
+    const ids = wantedIds.slice().sort();
+    let count = 0;
+    for (let at = 0; at < ids.length; at++)
+      if (count === 0 || ids[at] !== ids[count - 1]) ids[count++] = ids[at];
+    this.ids = ids.subarray(0, count);
+    this.lonLats = new Int32Array(2 * count).fill(ABSENT);
   }
 
-  seal(): void {
-    if (this.isSorted) return;
-    // Sorting plain numbers and searching for each is far lighter than sorting with a comparator.
-    const [ids, lons, lats] = [this.ids, this.lons, this.lats].map((column) => column.view().slice());
-    this.ids.view().sort();
-    ids.forEach((id, added) => {
-      const node = this.search(id);
-      this.lons.values[node] = lons[added];
-      this.lats.values[node] = lats[added];
-    });
-    this.isSorted = true;
+  /** Keeps a position, in OSM's units, if it is the first of a wanted node. */
+  offer(id: number, lon: number, lat: number): void {
+    const node = this.seek(id);
+    if (node < 0 || this.lonLats[2 * node + 1] !== ABSENT) return;
+    this.lonLats[2 * node] = lon;
+    this.lonLats[2 * node + 1] = lat;
   }
 
-  /** The index of the node with this id, or -1. */
+  /** The index of the node with this id, or -1 if it has no position. */
   find(id: number): number {
-    // The nodes of a way were mostly created one after another.
-    const next = this.lastFound + 1;
-    const isNext = next < this.ids.length && this.ids.values[next] === id && this.ids.values[next - 1] !== id;
-    return (this.lastFound = isNext ? next : this.search(id));
+    const node = this.seek(id);
+    return node >= 0 && this.lonLats[2 * node + 1] !== ABSENT ? node : -1;
   }
 
   lon(node: number): number {
-    return this.lons.values[node] / UNITS_PER_DEGREE;
+    return this.lonLats[2 * node] / UNITS_PER_DEGREE;
   }
 
   lat(node: number): number {
-    return this.lats.values[node] / UNITS_PER_DEGREE;
+    return this.lonLats[2 * node + 1] / UNITS_PER_DEGREE;
   }
 
-  /** Finds the first of equal ids. */
-  private search(id: number): number {
-    const ids = this.ids.values;
-    let low = 0;
-    let high = this.ids.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (ids[middle] < id) low = middle + 1;
-      else high = middle;
+  private seek(id: number): number {
+    const { ids } = this;
+    // Files list their nodes by id, and the nodes of a way were mostly created one after another.
+    let at = this.cursor;
+    if (at < ids.length && ids[at] < id) at++;
+    const isThere = (at === 0 || ids[at - 1] < id) && (at === ids.length || ids[at] >= id);
+    this.cursor = at = isThere ? at : firstAtLeast(ids, id);
+    return at < ids.length && ids[at] === id ? at : -1;
+  }
+}
+
+/**
+ * All the nodes of a file. Most are not on roads, but that shows only when the ways come, after them.
+ * So they wait on disk, and memory grows with the roads alone.
+ */
+export class NodeLog {
+  count = 0;
+  private readonly bytes: Uint8Array;
+  private readonly ids: Float64Array;
+  private readonly words: Int32Array;
+  private spillFile?: SpillFile;
+  private spilledCount = 0;
+
+  constructor(private readonly bufferedNodes = 1 << 21) {
+    // The system commits these pages only as they are written, so a small input stays small.
+    const buffer = new ArrayBuffer(RECORD_BYTES * bufferedNodes);
+    [this.bytes, this.ids, this.words] = [
+      new Uint8Array(buffer),
+      new Float64Array(buffer),
+      new Int32Array(buffer),
+    ];
+  }
+
+  add(id: number, lon: number, lat: number): void {
+    if (this.count - this.spilledCount === this.bufferedNodes) this.spill();
+    const record = this.count++ - this.spilledCount;
+    this.ids[2 * record] = id;
+    this.words[4 * record + 2] = Math.round(lon * UNITS_PER_DEGREE);
+    this.words[4 * record + 3] = Math.round(lat * UNITS_PER_DEGREE);
+  }
+
+  /** Picks out some nodes. None may be added after this. */
+  select(wantedIds: Float64Array): NodeTable {
+    const table = new NodeTable(wantedIds);
+    const { ids, words } = this;
+    if (this.spillFile) this.spill();
+    for (let first = 0; first < this.count; first += this.bufferedNodes) {
+      const count = Math.min(this.bufferedNodes, this.count - first);
+      this.spillFile?.read(this.bytes, RECORD_BYTES * first, RECORD_BYTES * count);
+      for (let record = 0; record < count; record++) {
+        table.offer(ids[2 * record], words[4 * record + 2], words[4 * record + 3]);
+      }
     }
-    return low < this.ids.length && ids[low] === id ? low : -1;
+    return table;
+  }
+
+  close(): void {
+    this.spillFile?.close();
+  }
+
+  private spill(): void {
+    (this.spillFile ??= new SpillFile()).append(
+      this.bytes.subarray(0, RECORD_BYTES * (this.count - this.spilledCount)),
+    );
+    this.spilledCount = this.count;
   }
 }

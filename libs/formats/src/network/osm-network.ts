@@ -1,12 +1,16 @@
 import {
   GrowableArray,
+  GrowableTexts,
   InputError,
+  MOST_VERTICES,
   type NetworkSink,
+  networkTooLarge,
+  type Road,
   type Tags,
   type TurnRestriction,
 } from '@roadweave/core';
 import { explainPosition, isInDegrees } from '../text/degrees.js';
-import { NodeTable } from './node-table.js';
+import { NodeLog, type NodeTable } from './node-table.js';
 
 /** A member of an OSM relation. */
 export interface OsmMember {
@@ -15,26 +19,59 @@ export interface OsmMember {
   role: string;
 }
 
+/** Before any profile has dropped the ways that it cannot use, which are up to half. */
+const MOST_WAY_VERTICES = 2 * MOST_VERTICES;
+/** Ten for each vertex of the largest network, and 10 GB in the temporary folder. */
+const MOST_NODES = 10 * MOST_VERTICES;
+
 /** Collects OSM elements in any order, and joins them into roads and turn restrictions. */
 export class OsmNetwork {
-  private readonly nodes = new NodeTable();
-  private readonly ways: { id: number; tags: Tags; endOfNodes: number }[] = [];
+  private readonly nodes = new NodeLog();
+  private readonly wayIds = new GrowableArray(Float64Array);
+  /** As JSON. */
+  private readonly wayTags = new GrowableTexts();
+  private readonly endOfWayNodes = new GrowableArray(Uint32Array);
   private readonly wayNodeIds = new GrowableArray(Float64Array);
   private readonly restrictions: TurnRestriction[] = [];
 
-  constructor(private readonly file: string) {}
+  /** Lets `read` add a file's elements, then passes on all roads, and then all restrictions. */
+  static async collect(
+    file: string,
+    sink: NetworkSink,
+    read: (network: OsmNetwork) => Promise<void>,
+  ): Promise<void> {
+    const network = new OsmNetwork(file);
+    try {
+      await read(network);
+      network.sendTo(sink);
+    } finally {
+      network.nodes.close();
+    }
+  }
+
+  private constructor(private readonly file: string) {}
 
   addNode(id: number, lon: number, lat: number): void {
     if (!isInDegrees(lon, lat)) {
       throw new InputError(explainPosition(lon, lat), { file: this.file, place: `node ${id}` });
     }
+    if (this.nodes.count === MOST_NODES)
+      throw networkTooLarge(`it has more than ${MOST_NODES / 1e6} million nodes`, this.file);
     this.nodes.add(id, lon, lat);
   }
 
   addWay(id: number, tags: Tags, nodeIds: readonly number[]): void {
     if (tags.highway === undefined && tags.route !== 'ferry') return;
+    if (this.wayNodeIds.length + nodeIds.length > MOST_WAY_VERTICES) {
+      throw networkTooLarge(
+        `its roads and paths have more than ${MOST_WAY_VERTICES / 1e6} million vertices`,
+        this.file,
+      );
+    }
     for (const nodeId of nodeIds) this.wayNodeIds.push(nodeId);
-    this.ways.push({ id, tags, endOfNodes: this.wayNodeIds.length });
+    this.wayIds.push(id);
+    this.wayTags.push(JSON.stringify(tags));
+    this.endOfWayNodes.push(this.wayNodeIds.length);
   }
 
   addRelation(tags: Tags, members: readonly OsmMember[]): void {
@@ -51,31 +88,39 @@ export class OsmNetwork {
     });
   }
 
-  /** Passes on all roads, then all restrictions. */
-  sendTo(sink: NetworkSink): void {
-    this.nodes.seal();
+  private sendTo(sink: NetworkSink): void {
+    const nodes = this.nodes.select(this.wayNodeIds.view());
     let start = 0;
-    for (const { id, tags, endOfNodes } of this.ways) {
-      this.sendUnbrokenRuns(String(id), tags, this.wayNodeIds.values.subarray(start, endOfNodes), sink);
-      start = endOfNodes;
-    }
+    this.endOfWayNodes.view().forEach((end, way) => {
+      const described = {
+        id: String(this.wayIds.values[way]),
+        tags: JSON.parse(this.wayTags.get(way)) as Tags,
+      };
+      sendUnbrokenRuns(described, this.wayNodeIds.values.subarray(start, end), nodes, sink);
+      start = end;
+    });
     for (const restriction of this.restrictions) sink.addRestriction(restriction);
   }
+}
 
-  /** An extract lacks the nodes beyond its border, and a line across such a gap would invent a road. */
-  private sendUnbrokenRuns(id: string, tags: Tags, nodeIds: Float64Array, sink: NetworkSink): void {
-    let lonLats: number[] = [];
-    for (let at = 0; at <= nodeIds.length; at++) {
-      const node = at < nodeIds.length ? this.nodes.find(nodeIds[at]) : -1;
-      if (node >= 0) {
-        lonLats.push(this.nodes.lon(node), this.nodes.lat(node));
-        continue;
-      }
-      const vertexCount = lonLats.length / 2;
-      if (vertexCount >= 2) {
-        sink.addRoad({ id, tags, lonLats, nodeIds: nodeIds.subarray(at - vertexCount, at) });
-      }
-      lonLats = [];
+/** An extract lacks the nodes beyond its border, and a line across such a gap would invent a road. */
+function sendUnbrokenRuns(
+  { id, tags }: Pick<Road, 'id' | 'tags'>,
+  nodeIds: Float64Array,
+  nodes: NodeTable,
+  sink: NetworkSink,
+): void {
+  let lonLats: number[] = [];
+  for (let at = 0; at <= nodeIds.length; at++) {
+    const node = at < nodeIds.length ? nodes.find(nodeIds[at]) : -1;
+    if (node >= 0) {
+      lonLats.push(nodes.lon(node), nodes.lat(node));
+      continue;
     }
+    const vertexCount = lonLats.length / 2;
+    if (vertexCount >= 2) {
+      sink.addRoad({ id, tags, lonLats, nodeIds: nodeIds.subarray(at - vertexCount, at) });
+    }
+    lonLats = [];
   }
 }

@@ -1,6 +1,7 @@
+import { stat } from 'node:fs/promises';
 import type { TransformCallback } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { InputError, type NetworkSink, type Tags } from '@roadweave/core';
+import { InputError, type NetworkSink, networkTooLarge, type Tags } from '@roadweave/core';
 import { OSMTransform } from 'osm-pbf-parser-node';
 import type { InputFile } from '../files/input.js';
 import { type OsmMember, OsmNetwork } from './osm-network.js';
@@ -13,6 +14,9 @@ type PbfElement =
 
 /** The first block's type follows its length and the field's own two bytes. */
 const SIGNATURE = { text: 'OSMHeader', startByte: 6 };
+
+/** A continent or the planet would pass a limit anyway, but only after minutes of reading. */
+const MOST_GIGABYTES = 6;
 
 /** Reports faults as stream errors. The parser throws them, which inside a stream would end the process. */
 class PbfDecoder extends OSMTransform {
@@ -54,11 +58,14 @@ class PbfDecoder extends OSMTransform {
 /** Reads an OpenStreetMap extract in the binary PBF format. */
 export async function readOsmPbf(input: InputFile, sink: NetworkSink): Promise<void> {
   const file = input.path;
-  const network = new OsmNetwork(file);
-  await pipeline(input.bytes(), new PbfDecoder(file), async (blocks: AsyncIterable<PbfElement[]>) => {
-    for await (const block of blocks) addBlock(block, network, file);
-  });
-  network.sendTo(sink);
+  if (input.isSeekable && (await stat(file)).size > MOST_GIGABYTES * 1e9) {
+    throw networkTooLarge(`the file has more than ${MOST_GIGABYTES} GB`, file);
+  }
+  await OsmNetwork.collect(file, sink, (network) =>
+    pipeline(input.bytes(), new PbfDecoder(file), async (blocks: AsyncIterable<PbfElement[]>) => {
+      for await (const block of blocks) addBlock(block, network, file);
+    }),
+  );
 }
 
 function addBlock(block: PbfElement[], network: OsmNetwork, file: string): void {

@@ -12,9 +12,12 @@ interface OpenElement {
 }
 
 /** Reads an OpenStreetMap extract in XML, as the OSM API, Overpass and JOSM write it. */
-export async function readOsmXml(input: InputFile, sink: NetworkSink): Promise<void> {
+export function readOsmXml(input: InputFile, sink: NetworkSink): Promise<void> {
+  return OsmNetwork.collect(input.path, sink, (network) => readElements(input, network));
+}
+
+async function readElements(input: InputFile, network: OsmNetwork): Promise<void> {
   const file = input.path;
-  const network = new OsmNetwork(file);
   let element: OpenElement | undefined;
 
   const toId = (text: string | undefined, line: number): number => {
@@ -52,5 +55,4 @@ export async function readOsmXml(input: InputFile, sink: NetworkSink): Promise<v
       element = undefined;
     },
   });
-  network.sendTo(sink);
 }
