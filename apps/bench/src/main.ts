@@ -2,6 +2,7 @@ import { InputError } from '@roadweave/core';
 import { Command } from 'commander';
 import { addAveragingCommands } from './averaging/command.js';
 import { addFormatsCommand } from './formats/command.js';
+import { addClusterCommand } from './cluster/command.js';
 import { addLargeMapsCommand } from './large-maps/command.js';
 import { addMatchingCommands } from './matching/command.js';
 import { addRefiningCommand } from './refining/command.js';
@@ -16,6 +17,7 @@ addRefiningCommand(program);
 addFormatsCommand(program);
 addSeq2seqCommands(program);
 addServingCommands(program);
+addClusterCommand(program);
 addLargeMapsCommand(program);
 
 await program.parseAsync().catch((error) => {

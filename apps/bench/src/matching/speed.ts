@@ -53,11 +53,12 @@ export async function writeCopies(
   path: string,
   traces: readonly Trace[],
   periodSeconds: number,
+  leastFixes = LEAST_FIXES,
 ): Promise<number> {
   const random = new Random(1);
   const pieces = [Buffer.from(TRACES_TABLE.header)];
   let fixCount = 0;
-  for (let copy = 0; fixCount < LEAST_FIXES; copy++) {
+  for (let copy = 0; fixCount < leastFixes; copy++) {
     for (const trace of traces) {
       const degraded = degrade(trace, { periodSeconds, sigmaMetres: 1 }, random);
       pieces.push(Buffer.from(TRACES_TABLE.rows({ ...degraded, id: `${copy}-${trace.id}` })));
