@@ -63,12 +63,13 @@ export class Dispatcher {
   }
 
   /**
-   * Does one round of collecting and sending, and pauses if it brought nothing.
+   * Does one round of collecting and sending.
    *
    * @throws InputError once there has been no Redis or no worker for too long.
    */
   async exchange(): Promise<void> {
     const countBefore = this.unanswered.size;
+    if (countBefore === 0) return this.bear(undefined);
     let problem: string | undefined;
     try {
       await this.collect();
@@ -83,7 +84,11 @@ export class Dispatcher {
     const hasNews = this.unanswered.size < countBefore;
     this.bear(hasNews ? undefined : problem);
     this.pollMs = hasNews ? POLL_MS.least : Math.min(2 * this.pollMs, POLL_MS.most);
-    if (!hasNews) await sleep(this.pollMs);
+  }
+
+  /** Before the next round, if the last did not bring what is needed. */
+  pause(): Promise<void> {
+    return sleep(this.pollMs);
   }
 
   /** Removes the batch from Redis. If that cannot be done now, it expires. */

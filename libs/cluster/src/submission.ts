@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { describeProblem, InputError, type Trace } from '@roadweave/core';
 import { type ChunkResult, type Job, startPool } from 'roadweave';
 import { Dispatcher, type Link, type Parcel } from './dispatcher.js';
@@ -5,6 +6,7 @@ import { decode, digestOf, encode, MOST_MESSAGE_BYTES, type Settings, stampOf, V
 
 /** Bounds the chunks in flight, and with them the memory of Redis and of the submitter. */
 const WINDOW = { chunksPerThread: 8, leastChunks: 16, mostChunks: 512, mostBytes: 256e6 };
+const RESULTS_PER_ROUND = 4;
 
 /** Where the results of a batch's chunks came from. */
 export interface ChunkCounts {
@@ -37,16 +39,23 @@ export class Submission {
 
   /** Yields each chunk's result once, in order. */
   async *results(chunks: Iterator<Trace[]>): AsyncGenerator<ChunkResult> {
-    const { window } = this;
-    for (this.fill(chunks); window.length > 0; this.fill(chunks)) {
-      const [{ id, traces, result }] = window;
-      if (!result) {
-        await this.dispatcher.exchange();
-        continue;
+    const { window, dispatcher } = this;
+    for (let count = 0; ; count++) {
+      this.fill(chunks);
+      const next = window.at(0);
+      if (!next) return;
+      // The workers need new chunks also while a backlog of results is being written.
+      if (!next.result || count % RESULTS_PER_ROUND === 0) await dispatcher.exchange();
+      while (!next.result) {
+        await dispatcher.pause();
+        this.fill(chunks);
+        await dispatcher.exchange();
       }
+      // Results from the journal need not wait for the event loop, and Ctrl-C would go unheard.
+      await setImmediate();
       window.shift();
-      this.windowBytes -= traces.length;
-      yield result.length > 0 ? decode(result) : await this.matchHere(id, decode(traces));
+      this.windowBytes -= next.traces.length;
+      yield next.result.length > 0 ? decode(next.result) : await this.matchHere(next.id, decode(next.traces));
     }
   }
 

@@ -1,3 +1,4 @@
+import { truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
@@ -154,5 +155,15 @@ it.each([
       expect(await refusalOf(readWholeNetwork(save(name, bytes)))).toMatch(/^(.*town.*)?$/);
     }),
     { seed: 1, numRuns: 150 },
+  );
+});
+
+it('refuses a PBF file the size of a continent without reading it', async () => {
+  const path = save('continent.osm.pbf', toOsmPbf(TOWN));
+  // The file is sparse, and takes no room.
+  truncateSync(path, 7e9);
+
+  await expect(readWholeNetwork(path)).rejects.toThrow(
+    'the network is too large: the file has more than 6 GB',
   );
 });
