@@ -20,8 +20,9 @@ export class GrowableTexts {
       this.buffer.copy(larger, 0, 0, this.byteCount);
       this.buffer = larger;
     }
-    if (text)
+    if (text) {
       this.byteCount += this.buffer.write(text, this.byteCount, MOST_BYTES_PER_CODE_UNIT * text.length);
+    }
     this.starts.push(this.byteCount);
   }
 

@@ -12,8 +12,9 @@ export function findForbiddenPaths(collected: CollectedRoads, topology: Topology
   const idOf = (edge: number): string => collected.texts.get(topology.linkRoad[linkOf(edge)], RoadText.ID);
   const edgesOfRoad = new Map<string, number[]>();
   for (const { fromRoads } of collected.restrictions) for (const id of fromRoads) edgesOfRoad.set(id, []);
-  for (let edge = 0; edge < topology.edgeHead.length; edge += 2)
+  for (let edge = 0; edge < topology.edgeHead.length; edge += 2) {
     edgesOfRoad.get(idOf(edge))?.push(edge, edge + 1);
+  }
 
   return collected.restrictions.flatMap((restriction) => {
     const rule = ruleFor(restriction, collected.profile);

@@ -19,8 +19,9 @@ export class NodeTable {
   constructor(wantedIds: Float64Array) {
     const ids = wantedIds.slice().sort();
     let count = 0;
-    for (let at = 0; at < ids.length; at++)
+    for (let at = 0; at < ids.length; at++) {
       if (count === 0 || ids[at] !== ids[count - 1]) ids[count++] = ids[at];
+    }
     this.ids = ids.subarray(0, count);
     this.lonLats = new Int32Array(2 * count).fill(ABSENT);
   }

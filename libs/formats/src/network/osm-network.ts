@@ -55,8 +55,9 @@ export class OsmNetwork {
     if (!isInDegrees(lon, lat)) {
       throw new InputError(explainPosition(lon, lat), { file: this.file, place: `node ${id}` });
     }
-    if (this.nodes.count === MOST_NODES)
+    if (this.nodes.count === MOST_NODES) {
       throw networkTooLarge(`it has more than ${MOST_NODES / 1e6} million nodes`, this.file);
+    }
     this.nodes.add(id, lon, lat);
   }
 
