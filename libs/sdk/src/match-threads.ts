@@ -14,7 +14,7 @@ export async function startPool(job: Job, threads: number): Promise<ChunkPool> {
     workerData: job,
     minThreads: threads,
     maxThreads: threads,
-    // A thread then has its next chunk at hand, and need not wait for the main thread.
-    concurrentTasksPerWorker: 2,
+    // A thread then has its next chunks at hand, and need not wait while the main thread reads.
+    concurrentTasksPerWorker: 8,
   });
 }

@@ -7,7 +7,7 @@ import { parseDecimal } from '../text/parse-decimal.js';
 import type { TraceFile } from '../traces/trace-file.js';
 import { COLUMNS_ADVICE, EXPECTED_COLUMNS, findColumns, type GivenColumns } from './columns.js';
 import { readTable } from './read-table.js';
-import { cellAt, type RowBatch, Table } from './table.js';
+import { cellAt, MAX_COLUMNS, type RowBatch, Table } from './table.js';
 
 const SEPARATOR_NAMES: Readonly<Record<string, string>> = {
   ',': 'comma',
@@ -45,6 +45,7 @@ export async function readCsvTraces(file: TraceFile): Promise<void> {
     });
   }
   const { separator, header, linesAboveRows } = layout;
+  if (header.length > MAX_COLUMNS) input.fail(`the table has more than ${MAX_COLUMNS} columns`);
   const body = opening.slice(lines.slice(0, linesAboveRows).reduce((sum, line) => sum + line.length + 1, 0));
   // The parser knows a quote only right after the delimiter, so a space that follows each separator belongs to that.
   const isSpaced =
@@ -73,7 +74,7 @@ function findLayout(lines: string[], given: GivenColumns): Layout | undefined {
         cells: Papa.parse<string[]>(line, { delimiter: separator }).data[0] ?? [],
       }));
       for (const { separator, cells } of splits.sort((a, b) => b.cells.length - a.cells.length)) {
-        const columns = findColumns(cells, given);
+        const columns = findColumns(cells.slice(0, MAX_COLUMNS), given);
         if (cells.length < leastCells || roles.some((role) => columns[role] < 0)) continue;
         // Columns that the user gave by number may have no names.
         const cell = cellAt(cells, columns[roles[0]]);

@@ -42,7 +42,7 @@ export class GeometryCells {
   ) {}
 
   static async of(table: Table, column: number): Promise<GeometryCells> {
-    const geometries = new GeometryCells(column, /lo?ng?.*lat/i.test(table.header[column]));
+    const geometries = new GeometryCells(column, /lo?n.{0,9}lat/i.test(table.header[column]));
     const sample = async (rowCount: number): Promise<string[]> =>
       (await table.sample(rowCount))
         .map((row) => cellAt(row, column).trim())

@@ -63,7 +63,7 @@ function unwrapped(item: JsonItem): JsonItem[] {
   ) as JsonObject[][];
   const wasStreamed = ['features', ...GOOGLE_LISTS].some((key) => Array.isArray(value[key]));
   const hasPosition = (record: unknown): boolean =>
-    /"\w*(lat\w*|geometry|y|\w*polyline)":/i.test(JSON.stringify(record));
+    /"\w{0,20}(lat(itude\w{0,9})?|geometry|polyline)":|"y":/i.test(JSON.stringify(record));
   const shared = Object.fromEntries(Object.entries(value).filter(([, entry]) => typeof entry !== 'object'));
   const records = lists.find(([first]) => hasPosition(first));
   if (!records || hasPosition(shared)) return wasStreamed ? [] : [item];

@@ -1,8 +1,7 @@
 import type { InputFile } from '../files/input.js';
 import { isoTime } from '../results/values.js';
 import { isObject, type JsonObject } from '../text/json-values.js';
-
-const MAX_COLUMNS = 2000;
+import { MAX_COLUMNS } from './table.js';
 
 /** Lays objects out as the rows of a table. A nested member becomes a column such as `location.lat`. */
 export class RecordRows {

@@ -10,6 +10,10 @@ export const SHORT_SAMPLE_ROWS = 500;
 /** How many rows are searched for rarer evidence: an id that comes again, or a day above 12. */
 export const LONG_SAMPLE_ROWS = 100_000;
 
+export const MAX_COLUMNS = 2000;
+/** Bounds the memory of a sample where rows are very wide. */
+const MAX_SAMPLED_CELLS = 10_000_000;
+
 /** Rows of text that are being streamed from any format, and whose first rows can be looked at in advance. */
 export class Table {
   /** The column that the format itself sets aside for geometry, if any. */
@@ -28,7 +32,7 @@ export class Table {
   /** The first rows that have content, about `rowCount` of them if the table is that long. */
   async sample(rowCount: number): Promise<string[][]> {
     let sampledCount = this.sampledBatches.reduce((sum, { rows }) => sum + rows.length, 0);
-    while (sampledCount < rowCount) {
+    while (sampledCount < rowCount && sampledCount * this.header.length < MAX_SAMPLED_CELLS) {
       const { done, value } = await this.unreadBatches.next();
       if (done) break;
       this.sampledBatches.push(value);

@@ -77,6 +77,7 @@ it.each([
   ['town.xml', '<?xml version="1.0"?><!-- <gpx> --><osm/>', /but this is an OpenStreetMap network/],
   ['log.csv.gz', gzipSync('lon,lat\n1,2').subarray(0, -9), /truncated/],
   ['deep.json', `{"a":${'['.repeat(200)}`, /nested more than 100 deep/],
+  ['wide.csv', `lon,lat${',a'.repeat(2000)}\n1,2`, /more than 2000 columns/],
   ['deep.gpx', `<gpx>${'<a>'.repeat(200)}`, /nested more than 100 deep/],
   ['log.json', '[{"east":1,"north":2}]', /found "east, north"; name or number them/],
   [

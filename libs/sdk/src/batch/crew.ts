@@ -7,7 +7,7 @@ import { ChunkMatcher, type ChunkResult, type Job } from './chunk-matcher.js';
 import { CHUNK_FIXES, Chunker, inChunks } from './chunks.js';
 
 /** A worker's stock must last while the main thread reads, or matches a chunk of its own. */
-const CHUNKS_PER_WORKER = { reading: 6, matching: 3 };
+const CHUNKS_PER_WORKER = { reading: 8, matching: 3 };
 /** Enough to keep the threads busy while an earlier, slower chunk holds up the output. */
 const WAITING_CHUNKS_PER_THREAD = 8;
 /** Results wait in memory until reading ends. Those that describe every fix are many times larger. */
