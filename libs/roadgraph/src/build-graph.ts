@@ -12,7 +12,7 @@ import { snapEnds } from './snap-ends.js';
 import { compileSpecialTurns } from './special-turns.js';
 import { buildTiles } from './tiles.js';
 
-/** Builds a graph from roads as a reader delivers them: fill `sink`, then call `build`. */
+/** Builds a graph from roads as a reader delivers them: fill `sink`, then call `build` once. */
 export class GraphBuilder {
   private readonly collected: CollectedRoads;
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import { InputError } from '@roadweave/core';
+import { InputError, networkTooLarge } from '@roadweave/core';
 import { type GraphArrays, type SectionName, SECTIONS } from './graph-arrays.js';
 import type { ProfileName } from './profiles.js';
 
@@ -10,6 +10,9 @@ export const FORMAT_VERSION = 1;
 const MAGIC = 'RWN\0';
 /** Byte offsets of the fixed fields, which are little-endian 32-bit numbers after the magic. */
 const AT = { version: 4, checksum: 8, headerLength: 12, header: 16 } as const;
+/** Node.js 20 can view no more than 2^32 bytes at once. */
+const MOST_GIGABYTES = 4;
+const LARGE_SECTION_BYTES = 1 << 20;
 const SECTION_NAMES = Object.keys(SECTIONS) as SectionName[];
 
 /** The JSON that follows the fixed fields. The sections follow it in turn, each at a multiple of 8 bytes. */
@@ -27,7 +30,17 @@ export interface PreparedNetwork extends Pick<Header, 'profile' | 'hash'> {
 
 const aligned = (byteCount: number): number => Math.ceil(byteCount / 8) * 8;
 
-/** Lays a graph out as the bytes of its prepared file, in memory that threads can share. */
+/** Gives an array's memory back at once, by sending it nowhere. The collector would take its time. */
+function release({ buffer }: Uint8Array): void {
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(null, [buffer as ArrayBuffer]);
+}
+
+/**
+ * Lays a graph out as the bytes of its prepared file, in memory that threads can share.
+ * It empties each large array as it goes, so that a large graph is never in memory twice.
+ */
 export function packNetwork(arrays: GraphArrays, profile: ProfileName): SharedArrayBuffer {
   const contents = SECTION_NAMES.map((name) => arrays[name]).map(
     (values) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
@@ -39,7 +52,11 @@ export function packNetwork(arrays: GraphArrays, profile: ProfileName): SharedAr
   };
   const headerText = JSON.stringify(header);
   let end = aligned(AT.header + headerText.length);
-  const shared = new SharedArrayBuffer(contents.reduce((sum, content) => sum + aligned(content.length), end));
+  const byteCount = contents.reduce((sum, content) => sum + aligned(content.length), end);
+  if (byteCount > MOST_GIGABYTES * 1e9) {
+    throw networkTooLarge(`prepared, it would take more than ${MOST_GIGABYTES} GB`);
+  }
+  const shared = new SharedArrayBuffer(byteCount);
   const bytes = Buffer.from(shared);
   bytes.write(MAGIC);
   bytes.writeUInt32LE(FORMAT_VERSION, AT.version);
@@ -48,6 +65,7 @@ export function packNetwork(arrays: GraphArrays, profile: ProfileName): SharedAr
   for (const content of contents) {
     bytes.set(content, end);
     end += aligned(content.length);
+    if (content.length > LARGE_SECTION_BYTES) release(content);
   }
   bytes.writeUInt32LE(crc32(bytes.subarray(AT.headerLength)), AT.checksum);
   return shared;
