@@ -260,6 +260,21 @@ it('finishes on a Redis that has room for only a few chunks', async () => {
   expect(isAsLocal('tight.geojson')).toBe(true);
 });
 
+it('leaves no key when a worker finishes chunks of a batch that is gone', async () => {
+  const redis = await startRedis();
+  const run = submit(redis, 'flushed.geojson');
+  await until(() => redis.keys().length > 16);
+  await run.kill();
+  const worker = await startWorker(redis.url, { words: [join(folder, 'village.geojson')] });
+  await until(() => worker.matched().length > 0);
+
+  redis.ask('del', ...redis.keys().filter((key) => key.startsWith('roadweave:batch:')));
+
+  await until(() => redis.keys().length === 0);
+  expect(await worker.kill('SIGTERM')).toBe(0);
+  expect(redis.keys()).toEqual([]);
+});
+
 describe('an error says what is missing:', () => {
   it('a worker', async () => {
     const redis = await startRedis();

@@ -1,19 +1,25 @@
-import type { Redis } from 'ioredis';
+import type { ChainableCommander, Redis } from 'ioredis';
 import { KEY_SECONDS, piecesOf } from './protocol.js';
 
-// A worker writes only beside a chunk that is still there, so it never brings back a key that was removed.
-const TAKE = `
-local chunk = redis.call('HGET', KEYS[1], 'chunk:' .. ARGV[1])
-if not chunk then return nil end
-return { chunk, redis.call('HINCRBY', KEYS[1], 'attempts:' .. ARGV[1], 1) }`;
+// A worker's scripts see to it that it never brings back a key that was removed. Chunks and results do not pass
+// through them, since that costs Redis eight times as much as a plain command.
+const COUNT_ATTEMPT = `
+if redis.call('HEXISTS', KEYS[1], 'chunk:' .. ARGV[1]) == 0 then return 0 end
+return redis.call('HINCRBY', KEYS[1], 'attempts:' .. ARGV[1], 1)`;
 
 const ASK_FOR_NETWORK = `
 if redis.call('HEXISTS', KEYS[1], 'chunk:' .. ARGV[1]) == 0 then return end
 redis.call('HINCRBY', KEYS[1], 'attempts:' .. ARGV[1], -1)
 redis.call('HSET', KEYS[1], 'network-wanted', 1)`;
 
+const AFTER_ANSWER = `
+local wasDue = redis.call('HDEL', KEYS[1], 'chunk:' .. ARGV[1], 'attempts:' .. ARGV[1]) > 0
+if not wasDue and redis.call('HEXISTS', KEYS[1], 'settings') == 0 then
+  redis.call('HDEL', KEYS[1], 'result:' .. ARGV[1])
+end`;
+
 // Redis lets a script that has begun to write go on, even when it is full.
-const ANSWER = `
+const REPLACE_CHUNK = `
 if redis.call('HDEL', KEYS[1], 'chunk:' .. ARGV[1], 'attempts:' .. ARGV[1]) == 0 then return end
 redis.call('HSET', KEYS[1], 'result:' .. ARGV[1], ARGV[2])`;
 
@@ -90,8 +96,11 @@ export class Shelf {
 
   /** A chunk that still needs matching, and which attempt at it this is, from 1. */
   async take(chunk: string): Promise<{ traces: Buffer; attempt: number } | undefined> {
-    const taken = (await this.redis.callBuffer('EVAL', TAKE, 1, this.key, chunk)) as [Buffer, number] | null;
-    return taken ? { traces: taken[0], attempt: taken[1] } : undefined;
+    const [traces, attempt] = await Promise.all([
+      this.redis.hgetBuffer(this.key, `chunk:${chunk}`),
+      this.redis.eval(COUNT_ATTEMPT, 1, this.key, chunk) as Promise<number>,
+    ]);
+    return traces && attempt > 0 ? { traces, attempt } : undefined;
   }
 
   /** Gives a chunk back, without counting the attempt. */
@@ -99,18 +108,27 @@ export class Shelf {
     await this.redis.eval(ASK_FOR_NETWORK, 1, this.key, chunk);
   }
 
-  /** Only the first answer counts. An empty one leaves the chunk to the submitter. */
-  async answer(chunk: string, result: Buffer = Buffer.alloc(0)): Promise<void> {
-    await this.redis.eval(ANSWER, 1, this.key, chunk, result);
+  async answer(chunk: string, result: Buffer): Promise<void> {
+    const { redis, key } = this;
+    await commit(redis.multi().hset(key, `result:${chunk}`, result).eval(AFTER_ANSWER, 1, key, chunk)).catch(
+      () => redis.eval(REPLACE_CHUNK, 1, key, chunk, result),
+    );
   }
 
-  private async put(field: string, value: Buffer): Promise<void> {
-    const replies = await this.redis
-      .multi()
-      .hset(this.key, field, value)
-      .expire(this.key, KEY_SECONDS)
-      .exec()
-      .catch((error) => Promise.reject(error.previousErrors?.[0] ?? error));
-    for (const [error] of replies ?? []) if (error) throw error;
+  /** Leaves a chunk to the submitter, by giving it an empty result. */
+  async giveUp(chunk: string): Promise<void> {
+    await this.redis.eval(REPLACE_CHUNK, 1, this.key, chunk, '');
   }
+
+  private put(field: string, value: Buffer): Promise<void> {
+    return commit(this.redis.multi().hset(this.key, field, value).expire(this.key, KEY_SECONDS));
+  }
+}
+
+/** Fails with the error of the command at fault. */
+async function commit(transaction: ChainableCommander): Promise<void> {
+  const replies = await transaction
+    .exec()
+    .catch((error) => Promise.reject(error.previousErrors?.[0] ?? error));
+  for (const [error] of replies ?? []) if (error) throw error;
 }

@@ -83,7 +83,7 @@ async function serveChunk(shelf: Shelf, batch: string, chunk: string, workshop: 
   const taken = await shelf.take(chunk);
   if (!taken) return false;
   if (taken.attempt > MOST_ATTEMPTS) {
-    await shelf.answer(chunk);
+    await shelf.giveUp(chunk);
     return false;
   }
   const result = await workshop.match(batch, shelf, decode(taken.traces));
@@ -92,7 +92,7 @@ async function serveChunk(shelf: Shelf, batch: string, chunk: string, workshop: 
     return false;
   }
   const bytes = encode(result);
-  await shelf.answer(chunk, bytes.length > MOST_MESSAGE_BYTES ? undefined : bytes);
+  await (bytes.length > MOST_MESSAGE_BYTES ? shelf.giveUp(chunk) : shelf.answer(chunk, bytes));
   return true;
 }
 
