@@ -58,10 +58,11 @@ export function packNetwork(arrays: GraphArrays, profile: ProfileName): SharedAr
   }
   const shared = new SharedArrayBuffer(byteCount);
   const bytes = Buffer.from(shared);
-  bytes.write(MAGIC);
+  // Unless it is given a length, Node.js 20 writes no text into a buffer of over 2 GiB.
+  bytes.write(MAGIC, 0, MAGIC.length);
   bytes.writeUInt32LE(FORMAT_VERSION, AT.version);
   bytes.writeUInt32LE(headerText.length, AT.headerLength);
-  bytes.write(headerText, AT.header);
+  bytes.write(headerText, AT.header, headerText.length);
   for (const content of contents) {
     bytes.set(content, end);
     end += aligned(content.length);
