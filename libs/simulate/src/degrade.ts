@@ -1,5 +1,6 @@
 import type { Trace } from '@roadweave/core';
 import { LocalProjection } from '@roadweave/geom';
+import { pickFixes } from './excerpts.js';
 import type { Random } from './random.js';
 
 /** How to make a real trace harder. */
@@ -11,26 +12,18 @@ export interface Degradation {
 }
 
 /** Thins a trace and adds noise to it. */
-export function degrade(
-  { id, lons, lats, times }: Trace,
-  { periodSeconds, sigmaMetres }: Degradation,
-  random: Random,
-): Trace {
+export function degrade(trace: Trace, { periodSeconds, sigmaMetres }: Degradation, random: Random): Trace {
+  const { times } = trace;
   const kept: number[] = [];
-  for (let fix = 0; fix < lons.length; fix++) {
+  for (let fix = 0; fix < times.length; fix++) {
     const tooSoon = Math.abs(times[fix] - times[kept[kept.length - 1]]) < periodSeconds;
-    if (!tooSoon || fix === lons.length - 1) kept.push(fix);
+    if (!tooSoon || fix === times.length - 1) kept.push(fix);
   }
-  const places = kept.map((fix) =>
-    new LocalProjection(lons[fix], lats[fix]).toDegrees([
-      sigmaMetres * random.normal(),
-      sigmaMetres * random.normal(),
-    ]),
-  );
-  return {
-    id,
-    lons: Float64Array.from(places, ([lon]) => lon),
-    lats: Float64Array.from(places, ([, lat]) => lat),
-    times: Float64Array.from(kept, (fix) => times[fix]),
-  };
+  const degraded = pickFixes(trace, kept);
+  const { lons, lats } = degraded;
+  for (let fix = 0; fix < kept.length; fix++) {
+    const offset = [sigmaMetres * random.normal(), sigmaMetres * random.normal()];
+    [lons[fix], lats[fix]] = new LocalProjection(lons[fix], lats[fix]).toDegrees(offset);
+  }
+  return degraded;
 }

@@ -1,7 +1,11 @@
 export { type Degradation, degrade } from './degrade.js';
 export { type DriveOptions, type SimulatedDrive, simulateDrives } from './drives.js';
+export type { Journey } from './errands.js';
 export type { ErrorOptions } from './gps-error.js';
 export { Random } from './random.js';
 export { generateTown, type TownOptions } from './town.js';
 export { type NoisyPath, PathCorpus, type PathCorpusOptions } from './path-corpus.js';
 export { driveSpacedFixes } from './spaced-fixes.js';
+export { cutByTime, pickFixes } from './excerpts.js';
+export { drawFaultyMap } from './map-faults.js';
+export { drawJourney, drawRecording, type Reception } from './variety.js';

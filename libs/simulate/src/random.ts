@@ -22,6 +22,11 @@ export class Random {
     return least + (most - least) * this.uniform();
   }
 
+  /** Evenly spread in its logarithm. */
+  logBetween(least: number, most: number): number {
+    return least * (most / least) ** this.uniform();
+  }
+
   /** A whole number from 0 up to `count`. */
   below(count: number): number {
     return Math.floor(count * this.uniform());

@@ -1,16 +1,14 @@
-import { edgesAfter, linkOf, PROFILES, reverseOf, type RoadGraph } from '@roadweave/roadgraph';
+import { linkOf, PROFILES, reverseOf, type RoadGraph } from '@roadweave/roadgraph';
 import FlatQueue from 'flatqueue';
+import { ORDINARY_DRIVER } from './driver.js';
 import type { Random } from './random.js';
 
-/** What a driver feels a right-angle turn to cost. */
-const TURN_SECONDS = 8;
-const U_TURN_SECONDS = 40;
-/** Drivers know things that the map does not: each judges a road's time with this much error, as a logarithm. */
-const TASTE_SPREAD = 0.35;
-
-/** The speed at which the graph's profile drives an edge. */
-export function usualMetresPerSecond(graph: RoadGraph, edge: number): number {
-  return (graph.arrays.edgeSpeedKmh[edge] || PROFILES[graph.profile].fallbackSpeedKmh) / 3.6;
+/** The speed at which the graph's profile drives an edge, drawn towards its speed on any road unless `faith` is 1. */
+export function usualMetresPerSecond(graph: RoadGraph, edge: number, faith = 1): number {
+  const { fallbackSpeedKmh } = PROFILES[graph.profile];
+  return (
+    (faith * (graph.arrays.edgeSpeedKmh[edge] || fallbackSpeedKmh) + (1 - faith) * fallbackSpeedKmh) / 3.6
+  );
 }
 
 /**
@@ -18,38 +16,52 @@ export function usualMetresPerSecond(graph: RoadGraph, edge: number): number {
  *
  * @returns The states passed, without the first; fewer where the network ends sooner.
  */
-export function chooseRoute(graph: RoadGraph, start: number, seconds: number, random: Random): number[] {
+export function chooseRoute(
+  graph: RoadGraph,
+  start: number,
+  seconds: number,
+  random: Random,
+  driver = ORDINARY_DRIVER,
+): number[] {
+  const { edgeHead, firstExitOfNode, exits, linkReluctance } = graph.arrays;
   const tastes = new Map<number, number>();
   const secondsOn = (edge: number): number => {
     const road = graph.roadOf(edge);
-    if (!tastes.has(road)) tastes.set(road, Math.exp(TASTE_SPREAD * random.normal()));
-    const feltMetres = graph.edgeMetres(edge) * (1 + graph.arrays.linkReluctance[linkOf(edge)] / 2);
-    return ((tastes.get(road) as number) * feltMetres) / usualMetresPerSecond(graph, edge);
+    let taste = tastes.get(road);
+    if (taste === undefined) tastes.set(road, (taste = Math.exp(driver.tasteSpread * random.normal())));
+    const feltMetres = graph.edgeMetres(edge) * (1 + linkReluctance[linkOf(edge)] * driver.minorRoadDislike);
+    return (taste * feltMetres) / usualMetresPerSecond(graph, edge, driver.faithInSpeeds);
   };
 
   const reached = new Map([[start, { seconds: 0, from: -1 }]]);
   const queue = new FlatQueue<number>();
   queue.push(start, 0);
-  let end = start;
-  while (queue.length > 0 && (reached.get(end)?.seconds ?? 0) < seconds) {
+  let [end, endSeconds] = [start, 0];
+  while (queue.length > 0 && endSeconds < seconds) {
     const elapsed = queue.peekValue() as number;
     const state = queue.pop() as number;
     if (reached.get(state)?.seconds !== elapsed) continue;
     end = state;
+    endSeconds = elapsed;
     const edge = graph.edgeOfState(state);
-    for (const nextEdge of edgesAfter(graph.arrays, edge)) {
+    for (let exit = firstExitOfNode[edgeHead[edge]]; exit < firstExitOfNode[edgeHead[edge] + 1]; exit++) {
+      const nextEdge = exits[exit];
       const next = graph.stateAfter(state, nextEdge);
       const turnsRound = nextEdge === reverseOf(edge);
       if (next < 0 || !graph.isLegal(nextEdge) || (turnsRound && state !== start)) continue;
       const turnSeconds = turnsRound
-        ? U_TURN_SECONDS
-        : TURN_SECONDS * graph.rightAnglesBetween(edge, nextEdge) ** 2;
-      const arrival = elapsed + turnSeconds + secondsOn(nextEdge);
+        ? driver.uTurnSeconds
+        : driver.turnSeconds * graph.rightAnglesBetween(edge, nextEdge) ** 2;
+      const changes = linkReluctance[linkOf(nextEdge)] !== linkReluctance[linkOf(edge)];
+      const arrival = elapsed + turnSeconds + (changes ? driver.changeSeconds : 0) + secondsOn(nextEdge);
       if (arrival >= (reached.get(next)?.seconds ?? Infinity)) continue;
       reached.set(next, { seconds: arrival, from: state });
       queue.push(next, arrival);
     }
   }
+
+  // Or every long drive on a small network would end at its one most remote place.
+  if (driver.roams && endSeconds < seconds) end = random.pick([...reached.keys()]);
 
   const states: number[] = [];
   for (let state = end; state !== start; state = reached.get(state)?.from as number) states.push(state);
