@@ -1,8 +1,11 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { InputError } from '@roadweave/core';
 
-/** Raise this, and read the earlier versions too, whenever a model's weights or features change their meaning. */
-export const FORMAT_VERSION = 1;
+/**
+ * Raise this, and read the earlier versions too, whenever a model's weights or features change their meaning.
+ * Version 1 is the same, but has only grid models.
+ */
+export const FORMAT_VERSION = 2;
 
 const SIGNATURE = /^roadweave model (\d+)\n/;
 const LONGEST_SIGNATURE_BYTES = 32;

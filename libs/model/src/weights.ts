@@ -7,7 +7,7 @@ export type Dense = (rows: tf.Tensor) => tf.Tensor2D;
 export class Weights {
   readonly variables: tf.Variable[] = [];
 
-  /** @param saved - What {@link read} gave for the same network. Without it, the values are drawn from the seed. */
+  /** @param saved - What {@link read} gave for the same network. What it lacks is drawn from the seed. */
   constructor(
     private readonly seed: number,
     private readonly saved?: readonly Float32Array[],
@@ -18,7 +18,7 @@ export class Weights {
     const index = this.variables.length;
     const variable = tf.tidy(() =>
       tf.variable(
-        this.saved
+        this.saved?.[index]
           ? tf.tensor(this.saved[index], shape)
           : tf.randomUniform(shape, -spread, spread, 'float32', 1000 * this.seed + index + 1),
       ),
@@ -33,8 +33,8 @@ export class Weights {
     return (rows) => tf.matMul(rows, matrix);
   }
 
-  affine(inputSize: number, outputSize: number): Dense {
-    const linear = this.linear(inputSize, outputSize);
+  affine(inputSize: number, outputSize: number, spread?: number): Dense {
+    const linear = this.linear(inputSize, outputSize, spread);
     const bias = this.variable([outputSize], 0);
     return (rows) => tf.add(linear(rows), bias);
   }

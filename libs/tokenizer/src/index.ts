@@ -1,4 +1,4 @@
 export { CellTokenizer } from './cell-tokenizer.js';
 export { Dictionaries } from './dictionaries.js';
-export type { Grid } from './grid.js';
+export { Grid } from './grid.js';
 export type { RoadPoints } from './road-points.js';

@@ -32,3 +32,25 @@ it('multiplies transposed matrices on wasm', async () => {
 
   expect(tf.matMul(a, b, true, true).arraySync()).toEqual([[1 - 5], [2 - 6]]);
 });
+
+it('gives the hyperbolic tangent on wasm, also far from 0', async () => {
+  await useBackend('wasm');
+  const values = [-1e6, -3, -0.01, 0, 0.5, 40];
+
+  expect([...tf.tanh(values).dataSync()]).toEqual(values.map((value) => expect.closeTo(Math.tanh(value), 6)));
+});
+
+it('splits columns and rows on wasm', async () => {
+  await useBackend('wasm');
+  const split = (sizes, axis) =>
+    tf.split(tf.tensor2d([1, 2, 3, 4, 5, 6], [2, 3]), sizes, axis).map((part) => [...part.dataSync()]);
+
+  expect(split([2, 1], 1)).toEqual([
+    [1, 2, 4, 5],
+    [3, 6],
+  ]);
+  expect(split(2, 0)).toEqual([
+    [1, 2, 3],
+    [4, 5, 6],
+  ]);
+});

@@ -60,3 +60,8 @@ export async function useBackend(wanted: BackendName | 'auto'): Promise<BackendN
     throw new InputError(`the ${wanted} backend is not available (${cause.trim()}); wasm runs everywhere`);
   }
 }
+
+/** Starts wasm without what training needs, in half the time. */
+export async function useWasmToPredict(): Promise<void> {
+  await tf.setBackend(await LOADERS.wasm());
+}

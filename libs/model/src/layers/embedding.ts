@@ -10,8 +10,8 @@ const INITIAL_SPREAD = 0.1;
 export class Embedding {
   private readonly table: tf.Variable;
 
-  constructor(weights: Weights, tokenCount: number, size: number) {
-    this.table = weights.variable([tokenCount, size], INITIAL_SPREAD);
+  constructor(weights: Weights, tokenCount: number, size: number, spread = INITIAL_SPREAD) {
+    this.table = weights.variable([tokenCount, size], spread);
   }
 
   /** One row for each word. */
