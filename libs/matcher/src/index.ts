@@ -6,8 +6,21 @@ export { Candidate } from './lattice/candidate.js';
 export { LiveMatcher, type LivePosition, type LiveState } from './live/live-matcher.js';
 export type { SettledPiece } from './live/settled-route.js';
 export { Matcher, type MatchOptions } from './matcher.js';
-export { meanRouteAccuracy, measureOverlap, routeAccuracy, type RouteOverlap } from './route-accuracy.js';
+export {
+  meanRouteAccuracy,
+  measureOverlap,
+  roadLinesOf,
+  routeAccuracy,
+  type RouteOverlap,
+} from './route-accuracy.js';
 export type { RouteDecoder } from './trip-reader.js';
 export { failedMatch } from './unmatched.js';
 export { FITTED_WEIGHTS } from './fitted-weights.js';
 export type { Weights } from './weights.js';
+export { Factor, FACTOR_NAMES } from './lattice/factors.js';
+export type { Habits } from './lattice/habits.js';
+export { STEP_FEATURE_COUNT } from './learned/step-features.js';
+export { Tutor } from './learned/tutor.js';
+export { setFactors, type Sketch, TwoPassMatcher } from './learned/two-pass-matcher.js';
+export { EVIDENCE_NAMES } from './confidence/calibration.js';
+export { type SurveyedStep, surveying } from './confidence/survey.js';

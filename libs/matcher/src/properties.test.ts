@@ -66,8 +66,9 @@ it('gives routes that are connected and legal or flagged, and accounts for every
       expect(statuses).toHaveLength(fixes.length);
       fixes.forEach(({ at }, fix) => {
         expect(statuses[fix] === STATUS_CODE.invalid).toBe(Number.isNaN(at[0]));
-        if (statuses[fix] === STATUS_CODE.matched)
-          {expect(parts[snapped?.parts[fix] ?? -1].roads).toContain(snapped?.roads[fix]);}
+        if (statuses[fix] === STATUS_CODE.matched) {
+          expect(parts[snapped?.parts[fix] ?? -1].roads).toContain(snapped?.roads[fix]);
+        }
       });
     }),
     SEEDED,

@@ -1,3 +1,4 @@
+import type { TraceMatch } from '@roadweave/core';
 import {
   distanceMetres,
   distanceToSegment,
@@ -46,6 +47,10 @@ function cellOf(lon: number, lat: number): number {
   const columns = Math.ceil((360 * metresPerLonDegree(rowLat)) / CELL_METRES);
   return row * 1e6 + (Math.floor(((lon + 180) / 360) * columns) % columns);
 }
+
+/** The lines of a match that follow roads. */
+export const roadLinesOf = ({ parts }: TraceMatch): Float64Array[] =>
+  parts.filter(({ kind }) => kind === 'road').map(({ lonLats }) => lonLats);
 
 /** Compares a matched route with the true one. Each is a list of lines, as `lon0, lat0, ...`. */
 export function measureOverlap(

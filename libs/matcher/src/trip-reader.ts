@@ -25,6 +25,12 @@ const MOST_REMATCHES = 3;
 /** A receiver flounders for at most this long when it loses and regains the sky. */
 export const MOST_FLOUNDERING_SECONDS = 180;
 
+/** The first decoding of each trip of a drive, and the noise that it assumed. */
+export interface Draft {
+  histories: Candidate[][];
+  noiseMetres: number;
+}
+
 /** Decodes trips, and decodes them again where the first result shows that an assumption was wrong. */
 export class TripReader {
   constructor(
@@ -32,19 +38,14 @@ export class TripReader {
     private readonly nearest: NearestRoad,
   ) {}
 
-  read(drive: Drive, motion: Motion, trips: readonly Span[]): { readings: Reading[]; noiseMetres: number } {
+  draft(drive: Drive, motion: Motion, trips: readonly Span[]): Draft {
     for (let assumed = motion, rematches = 0; ; rematches++) {
       const histories = trips.map((trip) =>
         this.decoder.decode(observe(drive, assumed, trip), drive.slackSeconds),
       );
       const whole = histories.length === 1 ? histories[0] : histories.flat();
       const noiseMetres = rematches < MOST_REMATCHES && reviseNoiseMetres(whole, assumed, this.nearest);
-      if (!noiseMetres) {
-        return {
-          readings: histories.map((history) => this.acrossOutages(history, drive)),
-          noiseMetres: assumed.noiseMetres,
-        };
-      }
+      if (!noiseMetres) return { histories, noiseMetres: assumed.noiseMetres };
       assumed = { ...motion, noiseMetres };
     }
   }
@@ -53,7 +54,7 @@ export class TripReader {
    * Round a tunnel a receiver guesses, and its guesses look like driving off the roads. Where they break a route,
    * it is tried without them; if it then holds together, they were outliers.
    */
-  private acrossOutages(history: Candidate[], drive: Drive): Reading {
+  read(history: Candidate[], drive: Drive): Reading {
     const first = readingOf(history, drive, []);
     const guesses = breaksAtOutages(first.stretches, drive);
     if (guesses.length === 0) return first;

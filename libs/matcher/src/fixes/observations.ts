@@ -1,4 +1,5 @@
 import { METRES_PER_DEGREE, metresPerLonDegree, wrapDegrees } from '@roadweave/geom';
+import { NO_FACTORS } from '../lattice/factors.js';
 import type { Drive, Span } from './drive.js';
 import type { FixRule } from './fix-rule.js';
 import type { Motion } from './motion.js';
@@ -20,6 +21,10 @@ export interface Observation {
   /** `NaN` unless the receiver gave one that can be trusted. */
   headingDegrees: number;
   admits?: FixRule['admits'];
+  /** On the costs of the step that leads here. */
+  factors: Float32Array;
+  /** Whether an earlier decoding showed that roads explain it and its neighbours. */
+  knownOnRoads: boolean;
 }
 
 /** Thins a span of a drive to the observations that will be matched. */
@@ -40,6 +45,8 @@ export function observe(drive: Drive, motion: Motion, span: Span): Observation[]
       noiseMetres: rule?.noiseMetres ?? noiseMetres * sensors.noiseFactor(point),
       headingDegrees: sensors.headingDegrees(point),
       admits: rule?.admits,
+      factors: NO_FACTORS,
+      knownOnRoads: false,
     };
   });
 }

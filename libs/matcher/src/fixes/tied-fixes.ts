@@ -43,8 +43,9 @@ export function withTiesInPathOrder({ lons, lats, times }: Trace, fixes: Uint32A
 function nearestTo(tied: number[], others: Uint32Array, metres: Measure): number {
   let nearest = { fix: NO_FIX, metres: Infinity };
   for (const other of others) {
-    for (const fix of tied)
-      {if (metres(fix, other) < nearest.metres) nearest = { fix: other, metres: metres(fix, other) };}
+    for (const fix of tied) {
+      if (metres(fix, other) < nearest.metres) nearest = { fix: other, metres: metres(fix, other) };
+    }
   }
   return nearest.fix;
 }

@@ -80,3 +80,7 @@ export const NO_EDGES: readonly number[] = [];
 
 /** The probability of a history that costs `margin` nats more than its one rival. */
 export const chanceOfRival = (margin: number): number => 1 / (1 + Math.exp(margin));
+
+/** Whether two candidates for one observation can be continued alike. */
+export const isSamePlace = (a?: Candidate, b?: Candidate): boolean =>
+  a?.state === b?.state && a?.anchor === b?.anchor && Object.is(a?.alongMetres, b?.alongMetres);

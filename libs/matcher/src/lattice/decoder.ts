@@ -4,6 +4,8 @@ import type { Weights } from '../weights.js';
 import { markAlternatives } from './alternatives.js';
 import { Candidate, chanceOfRival } from './candidate.js';
 import { canBridge } from './bridging.js';
+import { EdgeCosts } from './edge-costs.js';
+import type { Habits } from './habits.js';
 import { Penalty } from './penalties.js';
 import { StepCosts } from './step-costs.js';
 import { StepSearch } from './step-search.js';
@@ -20,12 +22,14 @@ export interface Beam {
 
 /** Viterbi's algorithm with a beam, over a lattice that is built as it goes. */
 export class Decoder {
-  private readonly costs: StepCosts;
+  protected readonly costs: StepCosts;
+  protected readonly edgeCosts: EdgeCosts;
   private readonly search: StepSearch;
 
-  constructor(graph: RoadGraph, index: LinkIndex, weights: Readonly<Weights>) {
+  constructor(graph: RoadGraph, index: LinkIndex, weights: Readonly<Weights>, habits?: Habits) {
     this.costs = new StepCosts(weights);
-    this.search = new StepSearch(graph, index, this.costs);
+    this.edgeCosts = new EdgeCosts(graph, this.costs, habits);
+    this.search = new StepSearch(graph, index, this.costs, this.edgeCosts);
   }
 
   /** The cheapest history: one candidate for each observation. */
@@ -34,7 +38,14 @@ export class Decoder {
     for (let at = 1; at < observations.length; at++) {
       beam = this.advance(beam, observations[at], slackSeconds);
     }
+    const history = new Array<Candidate>(observations.length);
+    let candidate: Candidate | undefined = this.conclude(beam);
+    for (let at = history.length - 1; candidate; candidate = candidate.previous) history[at--] = candidate;
+    return history;
+  }
 
+  /** The candidate in which the cheapest history ends, if no observation follows. */
+  protected conclude(beam: Beam): Candidate {
     // A last fix that is ignored has no later step to pay for the way to it.
     const best = cheapest(beam, this.costs.roadless);
     const runnerUp = beam.onRoads.find(({ edge }) => edge !== best.edge);
@@ -45,10 +56,7 @@ export class Decoder {
     }
 
     markAlternatives(best, beam.onRoads);
-    const history = new Array<Candidate>(observations.length);
-    let candidate: Candidate | undefined = best;
-    for (let at = history.length - 1; candidate; candidate = candidate.previous) history[at--] = candidate;
-    return history;
+    return best;
   }
 
   start(observation: Observation): Beam {

@@ -13,4 +13,6 @@ export const Penalty = {
   LEAVING: 25,
   /** A step that follows no road costs this for the root of each metre: a little more than roads usually do. */
   ROADLESS_PER_ROOT_METRE: 0.5,
+  /** A model's factors can make every road dear, which is no reason to leave roads that are known to fit. */
+  ROADLESS_FACTOR_ON_ROADS: 5,
 } as const;

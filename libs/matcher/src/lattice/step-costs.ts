@@ -1,4 +1,5 @@
 import { norm, RADIANS_PER_DEGREE } from '@roadweave/geom';
+import { Factor, NO_FACTORS } from './factors.js';
 import { Penalty } from './penalties.js';
 import type { Observation } from '../fixes/observations.js';
 import type { Weights } from '../weights.js';
@@ -14,8 +15,21 @@ const MOST_DETOUR_SECONDS = 120;
 /** Stands in for the clock where there is none. */
 const USUAL_METRES_PER_SECOND = 10;
 
+/** Noise makes a step look longer than it was, as if it had taken this much more time for each metre of noise. */
+const SLACK_SECONDS_PER_NOISE_METRE = 0.2;
+
+/** The most time that a step can have taken; infinite without a clock. */
+export const availableSeconds = (from: Observation, to: Observation, slackSeconds: number): number =>
+  to.seconds + slackSeconds + SLACK_SECONDS_PER_NOISE_METRE * to.noiseMetres - from.seconds || Infinity;
+
 export const metresApart = (a: Observation, b: Observation): number =>
   norm(b.eastMetres - a.eastMetres, b.northMetres - a.northMetres);
+
+/** By the clock or, without one, by the distance. */
+export function secondsOfStep(from: Observation, to: Observation): number {
+  const clocked = to.seconds - from.seconds;
+  return clocked >= 0 ? clocked : metresApart(from, to) / USUAL_METRES_PER_SECOND;
+}
 
 /** Turns the weights into the costs of the step that leads to one observation. */
 export class StepCosts {
@@ -26,6 +40,9 @@ export class StepCosts {
   /** The cost of ignoring the observation. */
   outlier = NaN;
 
+  /** Those of the current observation. */
+  factors: Float32Array = NO_FACTORS;
+
   private inverseVariance = NaN;
   private inverseDriftVariance = NaN;
 
@@ -33,26 +50,27 @@ export class StepCosts {
 
   prepare(previous: Observation, current: Observation): void {
     const { weights } = this;
-    const { noiseMetres } = current;
+    const { noiseMetres, factors } = current;
     const stepMetres = metresApart(previous, current);
-    const clocked = current.seconds - previous.seconds;
-    const stepSeconds = Math.min(
-      MOST_DETOUR_SECONDS,
-      clocked >= 0 ? clocked : stepMetres / USUAL_METRES_PER_SECOND,
-    );
+    const stepSeconds = Math.min(MOST_DETOUR_SECONDS, secondsOfStep(previous, current));
     const forgotten = stepSeconds / (stepSeconds + DRIFT.seconds);
 
-    this.inverseVariance = 1 / (TAIL_FREEDOM * noiseMetres * noiseMetres);
+    this.factors = factors;
+    this.inverseVariance = 1 / (TAIL_FREEDOM * (noiseMetres * factors[Factor.noise]) ** 2);
     this.inverseDriftVariance =
-      1 / (TAIL_FREEDOM * noiseMetres * previous.noiseMetres * (DRIFT.freshShare + 2 * forgotten));
+      factors[Factor.drift] ** -2 /
+      (TAIL_FREEDOM * noiseMetres * previous.noiseMetres * (DRIFT.freshShare + 2 * forgotten));
     this.perMetre =
-      1 /
+      factors[Factor.detour] /
       (weights.detourMetres +
         weights.detourPerStepMetre * stepMetres +
         weights.detourPerSecond * stepSeconds +
         weights.detourPerNoiseMetre * noiseMetres);
-    this.outlier = weights.outlier + weights.outlierPerSecond * stepSeconds;
-    this.roadless = Penalty.ROADLESS_PER_ROOT_METRE * Math.sqrt(stepMetres);
+    this.outlier = factors[Factor.outlier] * (weights.outlier + weights.outlierPerSecond * stepSeconds);
+    this.roadless =
+      Penalty.ROADLESS_PER_ROOT_METRE *
+      Math.sqrt(stepMetres) *
+      (current.knownOnRoads ? Penalty.ROADLESS_FACTOR_ON_ROADS : 1);
   }
 
   /** The cost of a fix that lies on no road. */
@@ -63,7 +81,8 @@ export class StepCosts {
   distance(squareMetres: number): number {
     const ratio = squareMetres * this.inverseVariance;
     return (
-      ((TAIL_FREEDOM + 1) / 2) * Math.log(1 + ratio) + this.weights.distanceSquared * TAIL_FREEDOM * ratio
+      this.factors[Factor.distance] * ((TAIL_FREEDOM + 1) / 2) * Math.log(1 + ratio) +
+      this.factors[Factor.distanceSquared] * this.weights.distanceSquared * TAIL_FREEDOM * ratio
     );
   }
 
@@ -77,7 +96,11 @@ export class StepCosts {
   }
 
   offsetChange(squareMetres: number): number {
-    return this.weights.offsetChange * Math.log(1 + squareMetres * this.inverseDriftVariance);
+    return (
+      this.factors[Factor.offsetChange] *
+      this.weights.offsetChange *
+      Math.log(1 + squareMetres * this.inverseDriftVariance)
+    );
   }
 
   /** @param briskSeconds - How long the path takes at a brisk pace. */

@@ -4,13 +4,11 @@ import { TOP_METRES_PER_SECOND } from '../fixes/clock.js';
 import type { Observation } from '../fixes/observations.js';
 import { Arrivals, Place } from './arrivals.js';
 import type { Candidate } from './candidate.js';
-import { EdgeCosts } from './edge-costs.js';
+import type { EdgeCosts } from './edge-costs.js';
 import { Labels, MOST_LABELS } from './labels.js';
 import { Penalty } from './penalties.js';
-import { metresApart, type StepCosts } from './step-costs.js';
+import { availableSeconds, metresApart, type StepCosts } from './step-costs.js';
 
-/** Noise makes a step look longer than it was, as if it had taken this much more time for each metre of noise. */
-const SLACK_SECONDS_PER_NOISE_METRE = 0.2;
 /** Lengths on the graph and distances from a probe agree to better than this. */
 const PROJECTION_TOLERANCE = 1.01;
 
@@ -26,7 +24,6 @@ export class StepSearch {
   private readonly place = new Place();
   private readonly arrivals: Arrivals;
   private readonly labels: Labels;
-  private readonly edgeCosts: EdgeCosts;
   private readonly probe: Probe;
 
   private observation!: Observation;
@@ -39,10 +36,10 @@ export class StepSearch {
     private readonly graph: RoadGraph,
     private readonly index: LinkIndex,
     private readonly costs: StepCosts,
+    private readonly edgeCosts: EdgeCosts,
   ) {
     this.arrivals = new Arrivals(graph, costs);
     this.labels = new Labels(graph.stateCount);
-    this.edgeCosts = new EdgeCosts(graph, costs.weights);
     this.probe = new Probe(graph);
   }
 
@@ -63,12 +60,10 @@ export class StepSearch {
   /** Looks for paths from the previous candidates, which are on roads and best given cheapest first. */
   driveOn(origins: readonly Candidate[], slackSeconds: number): void {
     const { queue, arrivals, labels, observation } = this;
-    const deadline =
-      observation.seconds + slackSeconds + SLACK_SECONDS_PER_NOISE_METRE * observation.noiseMetres;
     this.origins = origins;
     for (let origin = 0; origin < origins.length; origin++) {
       this.straightMetres[origin] = metresApart(origins[origin].anchor, observation);
-      this.availableSeconds[origin] = deadline - origins[origin].anchor.seconds || Infinity;
+      this.availableSeconds[origin] = availableSeconds(origins[origin].anchor, observation, slackSeconds);
       this.setOff(origin, false);
     }
     for (let origin = 0; origin < origins.length; origin++) this.setOff(origin, true);
@@ -119,7 +114,7 @@ export class StepSearch {
 
     const startMetres = turnsRound ? graph.edgeMetres(edge) - from.alongMetres : from.alongMetres;
     const label = labels.add(turnsRound ? edge : from.state, edge, -1, origin);
-    const costPerMetre = edgeCosts.perMetre(edge, costs.perMetre);
+    const costPerMetre = edgeCosts.perMetre(edge);
     const headMetres = this.probe.metresToNode(graph.arrays.edgeHead[edge]);
     // Crediting the straight distance leaves each path to pay for its detour alone.
     labels.costs[label] = cost - costs.perMetre * this.straightMetres[origin] - startMetres * costPerMetre;
@@ -136,7 +131,7 @@ export class StepSearch {
   private branch(parent: number): void {
     const { graph, labels, edgeCosts, arrivals } = this;
     const { edgeHead, firstExitOfNode, exits } = graph.arrays;
-    const { perMetre } = this.costs;
+    const { leastPerMetre } = edgeCosts;
     const lastEdge = labels.edges[parent];
     const lastMetres = graph.edgeMetres(lastEdge);
     const nodeCost = labels.costs[parent] + lastMetres * labels.costsPerMetre[parent];
@@ -146,10 +141,8 @@ export class StepSearch {
 
     for (let exit = first; exit < end && labels.count < MOST_LABELS; exit++) {
       const edge = exits[exit];
-      let cost = nodeCost + edgeCosts.entry(lastEdge, edge);
-      if (edge === reverseOf(lastEdge)) cost += edgeCosts.uTurn(end - first === 1);
-      else if (end - first > 2) cost += edgeCosts.junction(lastEdge, edge);
-      if (cost + perMetre * nodeMetres >= arrivals.pathBound) continue;
+      let cost = nodeCost + edgeCosts.turn(lastEdge, edge, end - first);
+      if (cost + leastPerMetre * nodeMetres >= arrivals.pathBound) continue;
 
       let state = graph.stateAfter(labels.states[parent], edge);
       if (state < 0) {
@@ -167,7 +160,7 @@ export class StepSearch {
       labels.metres[label] = labels.metres[parent] + lastMetres;
       labels.briskSeconds[label] =
         labels.briskSeconds[parent] + lastMetres * edgeCosts.briskSecondsPerMetre(lastEdge);
-      labels.costsPerMetre[label] = edgeCosts.perMetre(edge, perMetre);
+      labels.costsPerMetre[label] = edgeCosts.perMetre(edge);
       labels.headMetres[label] = headMetres;
       if (earlier >= 0) labels.noteRival(label, labels.parents[earlier], labels.costs[earlier]);
       if (this.mayComeNear(nodeMetres, headMetres, graph.edgeMetres(edge))) this.arriveOn(label);
@@ -186,7 +179,9 @@ export class StepSearch {
     const edgeMetres = this.graph.edgeMetres(labels.edges[label]);
     const headMetres = labels.headMetres[label];
     const leastCost =
-      labels.costs[label] + edgeMetres * labels.costsPerMetre[label] + this.costs.perMetre * headMetres;
+      labels.costs[label] +
+      edgeMetres * labels.costsPerMetre[label] +
+      this.edgeCosts.leastPerMetre * headMetres;
     if (leastCost >= this.arrivals.pathBound) return;
     const mostMetres = this.availableSeconds[labels.origins[label]] * TOP_METRES_PER_SECOND;
     if (labels.metres[label] + edgeMetres + headMetres <= mostMetres) this.queue.push(label, leastCost);

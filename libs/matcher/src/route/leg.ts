@@ -1,10 +1,11 @@
 import type { RoutePart } from '@roadweave/core';
 import { lineLengthMetres } from '@roadweave/geom';
 import { lineOf, type RoadGraph } from '@roadweave/roadgraph';
+import { offRoadConfidenceOf } from '../confidence/off-road-confidence.js';
+import type { RoadConfidence } from '../confidence/road-confidence.js';
 import { type Drive, type Span, timeOf } from '../fixes/drive.js';
 import { metresBetween } from '../fixes/unrolled-path.js';
 import type { NearestRoad } from '../nearest-road.js';
-import { confidenceOf, offRoadConfidenceOf } from './confidence.js';
 import { flagsOf } from './flags.js';
 import { joinPaths, lengthOf, roadsOf, type Route } from './route.js';
 import type { Stretch } from './stretches.js';
@@ -25,8 +26,7 @@ const OWN_STEP_NOISES = 2;
 
 /** Turns the stretches of one trip into legs. Their parts are not yet numbered. */
 export function makeLegs(
-  graph: RoadGraph,
-  nearest: NearestRoad,
+  { graph, nearest, confidence }: { graph: RoadGraph; nearest: NearestRoad; confidence: RoadConfidence },
   drive: Drive,
   noiseMetres: number,
   stretches: readonly Stretch[],
@@ -49,7 +49,7 @@ export function makeLegs(
     part.lonLats = lineOf(graph, route.pieces);
     part.roads = roadsOf(graph, route);
     part.lengthMetres = lengthOf(route);
-    part.confidence = confidenceOf(route, candidates);
+    part.confidence = confidence.of(route, candidates);
     part.flags = flagsOf(graph, route, drive, stretch);
     return {
       first,

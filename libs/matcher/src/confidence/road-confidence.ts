@@ -1,0 +1,87 @@
+import type { RoadGraph } from '@roadweave/roadgraph';
+import type { Candidate } from '../lattice/candidate.js';
+import { PathSummary } from '../lattice/path-summary.js';
+import { metresApart, secondsOfStep } from '../lattice/step-costs.js';
+import { lengthOf, type Route } from '../route/route.js';
+import { type Calibration, EVIDENCE_NAMES } from './calibration.js';
+import { rivalChancesOf } from './rivalry.js';
+
+/** The lattice does not record rivals that are less likely than about this. */
+const LEAST_CHANCE = 0.002;
+const FIRST_OF_PART = EVIDENCE_NAMES.indexOf('partRivalChance');
+
+/** The root of a value in some unit, up to a limit beyond which simulated drives say nothing. */
+const damped = (value: number, unit: number, mostUnits = 9): number =>
+  value > 0 ? Math.sqrt(Math.min(mostUnits, value / unit)) : 0;
+
+/** Estimates the share of a route's length that is right. */
+export class RoadConfidence {
+  private readonly path: PathSummary;
+  private readonly evidence = new Float64Array(EVIDENCE_NAMES.length);
+
+  constructor(
+    private readonly graph: RoadGraph,
+    public calibration: Calibration,
+  ) {
+    this.path = new PathSummary(graph);
+  }
+
+  of(route: Route, candidates: readonly Candidate[]): number {
+    const { stationsMetres } = route;
+    const stepMetres = (at: number): number => stationsMetres[at] - stationsMetres[at - 1];
+    const chances = rivalChancesOf(candidates, stepMetres);
+    this.describePart(route, candidates, chances);
+    let [wrongMetres, allMetres] = [0, 0];
+    for (let at = 1; at < candidates.length; at++) {
+      this.describeStep(candidates, at, chances[at]);
+      // The centimetre gives a vehicle that never moved a confidence too.
+      const metres = stepMetres(at) + 0.01;
+      // Between two equal ways nothing else can tell, however plain they look.
+      const tiedMetres = Math.min(metres, candidates[at].doubtMetres || 0);
+      wrongMetres += Math.max(tiedMetres, metres * this.calibration(this.evidence, candidates[at]));
+      allMetres += metres;
+    }
+    return 1 - wrongMetres / allMetres;
+  }
+
+  private describePart(route: Route, candidates: readonly Candidate[], chances: Float64Array): void {
+    const { evidence, graph } = this;
+    const { pieces } = route;
+    let [chance, distanceMetres, turns] = [0, 0, 0];
+    for (let at = 0; at < candidates.length; at++) {
+      chance += chances[at];
+      distanceMetres += candidates[at].distanceMetres;
+    }
+    for (let at = 1; at < pieces.length; at++) {
+      turns += graph.rightAnglesBetween(pieces[at - 1].edge, pieces[at].edge) ** 2;
+    }
+    evidence[FIRST_OF_PART] = damped(chance / candidates.length, 0.1);
+    evidence[FIRST_OF_PART + 1] = damped(turns / lengthOf(route), 0.001);
+    evidence[FIRST_OF_PART + 2] = damped(distanceMetres / candidates.length, 10);
+  }
+
+  private describeStep(candidates: readonly Candidate[], at: number, chance: number): void {
+    const { evidence } = this;
+    const [from, to] = [candidates[at - 1], candidates[at]];
+    const path = this.path.of(to);
+    const straightMetres = metresApart(from.observation, to.observation);
+    const seconds = secondsOfStep(from.observation, to.observation);
+    let write = 0;
+    evidence[write++] = 1;
+    evidence[write++] = Math.log(chance + LEAST_CHANCE);
+    evidence[write++] = Math.sqrt(chance);
+    evidence[write++] = damped(path.metres, 1000);
+    evidence[write++] = damped(seconds, 60);
+    evidence[write++] = damped(path.metres / seconds, 10);
+    evidence[write++] = damped(path.metres - straightMetres, straightMetres + 50);
+    evidence[write++] = damped(path.junctions, 5);
+    evidence[write++] = damped(path.squareRightAngles, 1);
+    evidence[write++] = Number(path.uTurns > 0);
+    evidence[write++] = damped(Math.max(from.distanceMetres, to.distanceMetres), 10, 25);
+    evidence[write++] = damped(to.observation.noiseMetres, 10);
+    evidence[write++] = damped(path.irregularMetres, path.metres);
+    evidence[write++] = damped(path.minorMetres, path.metres);
+    evidence[write++] = Number(at === 1 || at === candidates.length - 1);
+    evidence[write] = Number(to.previous !== from);
+  }
+}
