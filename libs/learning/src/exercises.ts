@@ -1,4 +1,4 @@
-import { Matcher, measureOverlap, type Weights } from '@roadweave/matcher';
+import { Matcher, measureOverlap, roadLinesOf, type Weights } from '@roadweave/matcher';
 import { buildGraph, type RoadGraph } from '@roadweave/roadgraph';
 import {
   generateTown,
@@ -56,10 +56,7 @@ export function wrongShare(exercises: readonly Exercise[], weights: Weights): nu
   for (const { graph, drives } of exercises) {
     const matcher = new Matcher(graph, weights);
     for (const { trace, truth } of drives) {
-      const lines = matcher
-        .match(trace)
-        .parts.filter(({ kind }) => kind === 'road')
-        .map(({ lonLats }) => lonLats);
+      const lines = roadLinesOf(matcher.match(trace));
       const { trueMetres, matchedMetres, sharedMetres } = measureOverlap([truth], lines);
       const periodSeconds = trace.times[1] - trace.times[0];
       const sums = byPeriod.get(periodSeconds) ?? { wrongMetres: 0, drivenMetres: 0 };

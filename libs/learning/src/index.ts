@@ -7,3 +7,11 @@ export { type Checkpoint, type CurvePoint, Training, type TrainingRecord } from 
 export { scoreModel, type Scores } from './grid/validation.js';
 export { scoreLikeliestPaths } from './grid/likeliest-paths.js';
 export { GridDecoder } from './grid/grid-decoder.js';
+export { accuracyOn, adapt } from './lattice/adaptation.js';
+export { Curriculum, type Drill, generatedTerrains, type Terrain, terrainOf } from './lattice/curriculum.js';
+export { DENSE_PERIOD_SECONDS, Fleet } from './lattice/fleet.js';
+export { type LatticeDescription, LatticeModel, shippedModel } from './lattice/lattice-model.js';
+export { PlaceWords } from './lattice/place-words.js';
+export { pretrain } from './lattice/pretraining.js';
+export { type NetworkStamp, stampOf } from './network-stamp.js';
+export { fitConfidence } from './fit-confidence.js';

@@ -2,6 +2,7 @@ import { InputError } from '@roadweave/core';
 import { type Choice, GridNetwork, type ModelContents, type Source, Weights } from '@roadweave/model';
 import { LinkIndex, type RoadGraph } from '@roadweave/roadgraph';
 import { CellTokenizer, Dictionaries } from '@roadweave/tokenizer';
+import { type NetworkStamp, stampOf } from '../network-stamp.js';
 import type { Lattice, Move, PlaneFix, Spot } from './lattice.js';
 import { FIX_FEATURE_COUNT, MOVE_FEATURE_COUNT, Offsets } from './offsets.js';
 import { trainTokenizer } from './path-corpora.js';
@@ -15,7 +16,7 @@ export interface MoveChoice<Place extends Spot> extends Choice {
 /** What is saved of a model besides its arrays. */
 export interface ModelDescription {
   head: 'grid';
-  network: { name: string; profile: string; hash: string };
+  network: NetworkStamp;
   settings: GridSettings;
 }
 
@@ -56,7 +57,7 @@ export class GridModel {
   static untrained(graph: RoadGraph, networkName: string, settings: GridSettings): GridModel {
     const dictionaries = new Dictionaries(graph, settings.gridSize);
     checkBatchFits(settings, dictionaries.roadCells.length);
-    const network = { name: networkName, profile: graph.profile, hash: graph.hash };
+    const network = stampOf(graph, networkName);
     return new GridModel(
       { head: 'grid', network, settings },
       dictionaries,

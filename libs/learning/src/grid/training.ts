@@ -1,5 +1,6 @@
 import { type Marks, type ModelContents, Teacher } from '@roadweave/model';
 import type { NoisyPath, PathCorpus } from '@roadweave/simulate';
+import { rateFactor } from '../schedule.js';
 import { DriveExamples } from './drive-examples.js';
 import type { GridModel, ModelDescription } from './grid-model.js';
 import { trainingCorpus, trainingPathCount } from './path-corpora.js';
@@ -25,8 +26,6 @@ export interface TrainingRecord {
 
 export type Checkpoint = ModelContents<ModelDescription & { record: TrainingRecord }>;
 
-/** The rate rises over the first steps, holds, and then falls to almost nothing as the budget ends. */
-const SCHEDULE = { warmUpSteps: 20, decayShare: 0.5, lastFactor: 0.01 };
 /** Points are this share of the budget apart, but never so close that validating takes much of it. */
 const CURVE = { spacingShare: 1 / 40, leastSteps: 36, validationPaths: 500 };
 
@@ -131,9 +130,4 @@ export class Training {
     this.recent = new MeanMarks();
     this.lastPoint = { share: this.shareDone, steps: record.steps };
   }
-}
-
-function rateFactor(step: number, shareDone: number): number {
-  const { warmUpSteps, decayShare, lastFactor } = SCHEDULE;
-  return Math.min(1, (step + 1) / warmUpSteps) * Math.min(1, lastFactor + (1 - shareDone) / decayShare);
 }

@@ -1,0 +1,62 @@
+import { EVIDENCE_NAMES, type Matcher, type SurveyedStep, surveying } from '@roadweave/matcher';
+import type { RoadGraph } from '@roadweave/roadgraph';
+import { Random } from '@roadweave/simulate';
+import type { Curriculum } from './lattice/curriculum.js';
+
+const NEWTON_STEPS = 12;
+const SOLVING_SWEEPS = 5000;
+/** Keeps a coefficient at 0 if no step tells anything of it, as this many metres of evidence would. */
+const RIDGE_METRES = 1000;
+
+/** Matches simulated drives, and fits the coefficients that turn each step's evidence into its chance of being wrong. */
+export function fitConfidence(
+  curriculum: Curriculum,
+  matcherOn: (map: RoadGraph) => Matcher,
+  driveCount: number,
+  seed: number,
+): Record<string, number> {
+  const random = new Random(seed);
+  const matchers = new Map(curriculum.maps.map((map) => [map, matcherOn(map)]));
+  const steps: SurveyedStep[] = [];
+  for (let count = 0; count < driveCount; count++) {
+    const { map, trace, route } = curriculum.draw(random);
+    const matcher = matchers.get(map) as Matcher;
+    matcher.confidence.calibration = surveying(map, new Set(route.flat()), steps);
+    matcher.match(trace);
+  }
+  const slopes = logisticRegression(steps);
+  return Object.fromEntries(EVIDENCE_NAMES.map((name, at) => [name, Number(slopes[at].toFixed(3))]));
+}
+
+/** By Newton's method, with each step weighted by its length. */
+export function logisticRegression(steps: readonly SurveyedStep[]): number[] {
+  const size = steps[0].evidence.length;
+  let slopes = new Array<number>(size).fill(0);
+  for (let round = 0; round < NEWTON_STEPS; round++) {
+    const gradient = slopes.map((slope) => RIDGE_METRES * slope);
+    const hessian = slopes.map((_, row) => new Float64Array(size).fill(RIDGE_METRES, row, row + 1));
+    for (const { evidence, metres, wrongMetres } of steps) {
+      const chance = 1 / (1 + Math.exp(-dot(slopes, evidence)));
+      for (let row = 0; row < size; row++) {
+        gradient[row] += (chance * metres - wrongMetres) * evidence[row];
+        const curvature = metres * chance * (1 - chance) * evidence[row];
+        for (let column = 0; column < size; column++) hessian[row][column] += curvature * evidence[column];
+      }
+    }
+    const change = solve(hessian, gradient);
+    slopes = slopes.map((slope, at) => slope - change[at]);
+  }
+  return slopes;
+}
+
+/** Gauss-Seidel, which converges for any positive definite matrix. */
+function solve(matrix: readonly Float64Array[], target: readonly number[]): number[] {
+  const solution = target.map(() => 0);
+  for (let sweep = 0; sweep < SOLVING_SWEEPS; sweep++) {
+    matrix.forEach((row, at) => (solution[at] += (target[at] - dot(solution, row)) / row[at]));
+  }
+  return solution;
+}
+
+const dot = (a: readonly number[], b: Float64Array): number =>
+  a.reduce((sum, value, at) => sum + value * b[at], 0);

@@ -1,0 +1,53 @@
+import type { Trace } from '@roadweave/core';
+import { type Matcher, meanRouteAccuracy, measureOverlap, roadLinesOf } from '@roadweave/matcher';
+import { degrade, pickFixes, Random } from '@roadweave/simulate';
+import { Classroom } from './classroom.js';
+import { BATCH_STEPS, takeCourse } from './course.js';
+import type { Lesson } from './descent.js';
+import type { Fleet, KnownTrip } from './fleet.js';
+import type { LatticeModel } from './lattice-model.js';
+
+const LEARNING_RATE = 0.004;
+/** A small fleet gets few batches, or the model would learn its trips by heart. */
+const BATCHES = { perTrip: 0.15, least: 20, most: 600 };
+const THINNED_SECONDS = { least: 30, most: 150 };
+/** So many lessons are trips as recorded, so that the model keeps what it knows of those. */
+const AS_RECORDED_SHARE = 0.05;
+
+/** Trains a model on a fleet's trips, thinned anew each time. Yields the share done. */
+export function adapt(
+  model: LatticeModel,
+  fleet: Fleet,
+  seed: number,
+  mostSeconds?: number,
+): Generator<number> {
+  const random = new Random(seed);
+  const classroom = new Classroom(fleet.graph, model);
+  const drawLessons = (): Lesson[] => {
+    const trip = random.pick(fleet.training);
+    return classroom.lessonsOf(excerptOf(trip, random), trip.route);
+  };
+  const { perTrip, least, most } = BATCHES;
+  const batchCount = Math.min(most, Math.max(least, perTrip * fleet.training.length));
+  return takeCourse(model, drawLessons, { batchCount, learningRate: LEARNING_RATE, mostSeconds });
+}
+
+function excerptOf({ trace, periodSeconds: recordedSeconds }: KnownTrip, random: Random): Trace {
+  const periodSeconds = random.chance(AS_RECORDED_SHARE)
+    ? 0
+    : random.between(THINNED_SECONDS.least, THINNED_SECONDS.most);
+  const stride = Math.max(1, periodSeconds / recordedSeconds || 1);
+  // Starting anywhere within the first period keeps other fixes each time.
+  const length = Math.min(trace.lons.length, Math.floor((stride * BATCH_STEPS) / 10));
+  const first = random.below(Math.min(trace.lons.length - 2, trace.lons.length - length + stride));
+  const fixes = Array.from({ length: Math.min(length, trace.lons.length - first) }, (_, at) => first + at);
+  return degrade(pickFixes(trace, fixes), { periodSeconds, sigmaMetres: 0 }, random);
+}
+
+/** Route accuracy on some trips, thinned to a period; 0 keeps every fix. */
+export function accuracyOn(trips: readonly KnownTrip[], periodSeconds: number, matcher: Matcher): number {
+  const traces = trips.map(({ trace }) => degrade(trace, { periodSeconds, sigmaMetres: 0 }, new Random(0)));
+  return meanRouteAccuracy(
+    matcher.matchAll(traces).map((match, at) => measureOverlap(trips[at].lines, roadLinesOf(match))),
+  );
+}

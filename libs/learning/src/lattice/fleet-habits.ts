@@ -1,0 +1,76 @@
+import type { Habits } from '@roadweave/matcher';
+import type { RoadGraph } from '@roadweave/roadgraph';
+
+/** A route as the edges of each of its unbroken parts. */
+export type EdgeRoute = readonly (readonly number[])[];
+
+/** An edge that this many trips took is half as rare as one that none did. */
+const HALF_RARE_TRIPS = 2;
+/** Each way on from a junction counts as if this many trips had taken it, so that a few trips prove little. */
+const PRIOR_TRIPS = 1;
+
+/** Counts the roads and turns that a fleet takes. */
+export class FleetHabits implements Habits {
+  private readonly edgeTrips: Uint32Array;
+  /** For each edge that was left, the edges that followed and their counts, interleaved. */
+  private readonly turns = new Map<number, number[]>();
+
+  constructor(graph: RoadGraph) {
+    this.edgeTrips = new Uint32Array(graph.edgeCount);
+  }
+
+  /** @param saved - What {@link save} gave on the same graph. */
+  static restore(graph: RoadGraph, saved: readonly Float32Array[]): FleetHabits {
+    const habits = new FleetHabits(graph);
+    const [edges, turns] = saved.map(
+      ({ buffer, byteOffset, length }) => new Uint32Array(buffer, byteOffset, length),
+    );
+    for (let at = 0; at < edges.length; at += 2) habits.edgeTrips[edges[at]] = edges[at + 1];
+    for (let at = 0; at < turns.length; at += 3) habits.countTurn(turns[at], turns[at + 1], turns[at + 2]);
+    return habits;
+  }
+
+  /** Rows of edge and count; then rows of edge, next edge and count. A model file holds floats, so these are their bits. */
+  save(): Float32Array[] {
+    const [edges, turns]: number[][] = [[], []];
+    this.edgeTrips.forEach((trips, edge) => trips > 0 && edges.push(edge, trips));
+    for (const [edge, counts] of this.turns) {
+      for (let at = 0; at < counts.length; at += 2) turns.push(edge, counts[at], counts[at + 1]);
+    }
+    return [edges, turns].map((rows) => new Float32Array(Uint32Array.from(rows).buffer));
+  }
+
+  /** @param trips - Negative to take a route out again. */
+  count(route: EdgeRoute, trips = 1): void {
+    for (const edges of route) {
+      edges.forEach((edge, at) => {
+        this.edgeTrips[edge] += trips;
+        if (at > 0) this.countTurn(edges[at - 1], edge, trips);
+      });
+    }
+  }
+
+  roadRarity(edge: number): number {
+    return HALF_RARE_TRIPS / (HALF_RARE_TRIPS + this.edgeTrips[edge]);
+  }
+
+  turnSurprise(edge: number, nextEdge: number): number {
+    const turns = this.edgeTrips[edge] > 0 ? this.turns.get(edge) : undefined;
+    if (!turns) return 0;
+    let [most, own] = [0, 0];
+    for (let at = 0; at < turns.length; at += 2) {
+      most = Math.max(most, turns[at + 1]);
+      if (turns[at] === nextEdge) own = turns[at + 1];
+    }
+    return own === most ? 0 : Math.log((most + PRIOR_TRIPS) / (own + PRIOR_TRIPS));
+  }
+
+  private countTurn(edge: number, nextEdge: number, trips: number): void {
+    const turns = this.turns.get(edge) ?? [];
+    this.turns.set(edge, turns);
+    let at = 0;
+    while (at < turns.length && turns[at] !== nextEdge) at += 2;
+    turns[at] = nextEdge;
+    turns[at + 1] = (turns[at + 1] ?? 0) + trips;
+  }
+}

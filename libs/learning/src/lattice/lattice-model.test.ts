@@ -1,0 +1,88 @@
+import { beforeAll, expect, it } from '@jest/globals';
+import { Matcher, meanRouteAccuracy, measureOverlap, roadLinesOf } from '@roadweave/matcher';
+import { packModel, unpackModel, useBackend } from '@roadweave/model';
+import { buildGraph } from '@roadweave/roadgraph';
+import { generateTown, Random, simulateDrives } from '@roadweave/simulate';
+import { stampOf } from '../network-stamp.js';
+import { Curriculum } from './curriculum.js';
+import { Fleet } from './fleet.js';
+import { LatticeModel, shippedModel } from './lattice-model.js';
+import { PlaceWords } from './place-words.js';
+import { pretrain } from './pretraining.js';
+
+// The shipped model has seen no town of this size or seed.
+const graph = buildGraph(generateTown({ seed: 5, blocks: 30, blockMetres: 150 }));
+const tracesAt = (periodSeconds, count) =>
+  [...simulateDrives(graph, { count, periodSeconds })].map(({ trace }) => trace);
+const sparse = tracesAt(45, 40);
+let curriculum;
+beforeAll(async () => {
+  await useBackend('wasm');
+  curriculum = new Curriculum([{ graph, journeyCount: 150 }], 9);
+}, 60_000);
+
+function scoresOn(drills, matcherOn) {
+  const overlaps = curriculum.maps.flatMap((map) => {
+    const own = drills.filter((drill) => drill.map === map);
+    const matches = matcherOn(map).matchAll(own.map(({ trace }) => trace));
+    return matches.map((match, at) => measureOverlap([own[at].truth], roadLinesOf(match)));
+  });
+  return meanRouteAccuracy(overlaps);
+}
+
+it('finds the routes of hmm while untrained', () => {
+  const roadsBy = (matcher) => matcher.matchAll(sparse).map(({ parts }) => parts.map(({ roads }) => roads));
+
+  expect(roadsBy(LatticeModel.untrained(1).matcherOn(graph))).toEqual(roadsBy(new Matcher(graph)));
+});
+
+it('matches a trace alike alone and in any batch', () => {
+  const matcher = LatticeModel.restore(graph, shippedModel()).matcherOn(graph);
+  const traces = [...sparse.slice(0, 10), ...tracesAt(10, 5)];
+
+  expect(matcher.matchAll(traces)).toEqual(traces.map((trace) => matcher.match(trace)));
+});
+
+it('ships a model that beats hmm on sparse drives in a town that it never saw', () => {
+  const random = new Random(3);
+  const drills = Array.from({ length: 400 }, () =>
+    curriculum.draw(random, { reception: 'open', periodSeconds: 90 }),
+  );
+  const model = LatticeModel.restore(graph, shippedModel());
+
+  expect(scoresOn(drills, (map) => model.matcherOn(map))).toBeGreaterThan(
+    scoresOn(drills, (map) => new Matcher(map)) + 0.003,
+  );
+});
+
+it('learns the same weights from the same seed, and others from another', async () => {
+  const weightsFrom = async (seed) => {
+    const model = LatticeModel.untrained(1);
+    expect([...pretrain(model, curriculum, 2, seed)]).toEqual([0.5, 1]);
+    return packModel(await model.contents());
+  };
+  const first = await weightsFrom(1);
+
+  expect((await weightsFrom(1)).equals(first)).toBe(true);
+  expect((await weightsFrom(2)).equals(first)).toBe(false);
+}, 60_000);
+
+it("saves a fleet's model with its tokens and habits", async () => {
+  const fleet = new Fleet(graph, new Matcher(graph));
+  fleet.addDense(tracesAt(5, 40));
+  const places = PlaceWords.train(fleet.training.map(({ trace }) => trace));
+  const model = LatticeModel.extend(shippedModel(), {
+    network: stampOf(graph, 'town'),
+    places,
+    habits: fleet.habits,
+  });
+  const embedding = model.network.weights.variables.at(-1);
+  embedding.assign(embedding.add(0.02));
+
+  const restored = LatticeModel.restore(graph, unpackModel(packModel(await model.contents()), 'm.rwm'));
+
+  const expected = model.matcherOn(graph).matchAll(sparse);
+  expect(restored.matcherOn(graph).matchAll(sparse)).toEqual(expected);
+  embedding.assign(embedding.mul(0));
+  expect(model.matcherOn(graph).matchAll(sparse)).not.toEqual(expected);
+});

@@ -1,0 +1,131 @@
+import {
+  FACTOR_NAMES,
+  setFactors,
+  type Sketch,
+  STEP_FEATURE_COUNT,
+  TwoPassMatcher,
+} from '@roadweave/matcher';
+import {
+  LatticeNetwork,
+  type LatticeShape,
+  type ModelContents,
+  unpackModel,
+  Weights,
+  type Windows,
+} from '@roadweave/model';
+import type { RoadGraph } from '@roadweave/roadgraph';
+import type { NetworkStamp } from '../network-stamp.js';
+import { FleetHabits } from './fleet-habits.js';
+import { type PlaceGrid, PlaceWords } from './place-words.js';
+import { SHIPPED_MODEL_BASE64 } from './shipped-model.js';
+import { WindowedSketches } from './windows.js';
+
+/** What is saved of a lattice model besides its arrays. */
+export interface LatticeDescription {
+  head: 'lattice';
+  shape: LatticeShape;
+  /** Only in a model that knows one fleet on one network. */
+  network?: NetworkStamp;
+  placeGrid?: PlaceGrid;
+}
+
+/** What a model knows of one fleet. */
+export interface FleetKnowledge {
+  network: NetworkStamp;
+  places: PlaceWords;
+  habits: FleetHabits;
+}
+
+const SHAPE: LatticeShape = {
+  featureCount: STEP_FEATURE_COUNT,
+  stepSize: 24,
+  hiddenSize: 8,
+  outputCount: FACTOR_NAMES.length,
+  windowSteps: 16,
+  tokenCount: 0,
+};
+/** More at once is no quicker, and a long trace would fill wasm's memory. */
+const MOST_WINDOWS_AT_ONCE = 512;
+
+/** The model that comes with roadweave, and suits any map. */
+export const shippedModel = (): ModelContents<LatticeDescription> =>
+  unpackModel(Buffer.from(SHIPPED_MODEL_BASE64, 'base64'), 'the shipped model');
+
+/** A network that sets the matcher's weights step by step. */
+export class LatticeModel {
+  private constructor(
+    readonly network: LatticeNetwork,
+    readonly fleet?: FleetKnowledge,
+  ) {}
+
+  /** It leaves every weight as it is. */
+  static untrained(seed: number): LatticeModel {
+    return new LatticeModel(new LatticeNetwork(new Weights(seed), SHAPE));
+  }
+
+  /** @param graph - For a fleet's model, the network that it was trained on. */
+  static restore(graph: RoadGraph, { description, arrays }: ModelContents<LatticeDescription>): LatticeModel {
+    const { shape, network, placeGrid } = description;
+    const fleet = network &&
+      placeGrid && {
+        network,
+        places: new PlaceWords(placeGrid, Uint32Array.from(arrays.merges[0])),
+        habits: FleetHabits.restore(graph, arrays.habits),
+      };
+    return new LatticeModel(new LatticeNetwork(new Weights(0, arrays.weights), shape), fleet);
+  }
+
+  /** A copy of a model for any map, ready to learn a fleet. */
+  static extend(
+    { description, arrays }: ModelContents<LatticeDescription>,
+    fleet?: FleetKnowledge,
+  ): LatticeModel {
+    const shape = { ...description.shape, tokenCount: fleet?.places.tokenizer.tokenCount ?? 0 };
+    return new LatticeModel(new LatticeNetwork(new Weights(0, arrays.weights), shape), fleet);
+  }
+
+  async contents(): Promise<ModelContents<LatticeDescription>> {
+    const { network, fleet } = this;
+    return {
+      description: {
+        head: 'lattice',
+        shape: network.shape,
+        network: fleet?.network,
+        placeGrid: fleet?.places.layout,
+      },
+      arrays: {
+        weights: await network.weights.read(),
+        ...(fleet && {
+          merges: [Float32Array.from(fleet.places.tokenizer.merges)],
+          habits: fleet.habits.save(),
+        }),
+      },
+    };
+  }
+
+  matcherOn(graph: RoadGraph): TwoPassMatcher {
+    return new TwoPassMatcher(graph, (sketches) => this.weigh(sketches), this.fleet?.habits);
+  }
+
+  inputOf(windowed: WindowedSketches): Windows {
+    const places = this.fleet?.places;
+    return {
+      features: windowed.features(),
+      words: places && windowed.words(({ lon, lat }) => places.wordAt(lon, lat)),
+    };
+  }
+
+  dispose(): void {
+    this.network.weights.dispose();
+  }
+
+  private weigh(sketches: readonly Sketch[]): void {
+    const { windowSteps, outputCount } = this.network.shape;
+    const all = WindowedSketches.of(sketches, windowSteps);
+    const logarithms = all.emptyRows(outputCount);
+    for (const batch of all.inBatchesOf(MOST_WINDOWS_AT_ONCE)) {
+      batch.sortBySketch(this.network.predict(this.inputOf(batch)), logarithms);
+    }
+    sketches.forEach((sketch, at) => setFactors(sketch, logarithms[at]));
+  }
+}
