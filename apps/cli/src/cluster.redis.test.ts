@@ -72,7 +72,7 @@ describe('the output', () => {
     const redis = await startRedis();
     const worker = await startWorker(redis.url);
 
-    for (const method of ['--model model']) {
+    for (const method of ['--model model', '--method seq2seq']) {
       const run = start(`match lane.geojson small.csv ${method} --redis ${redis.url}`);
       expect(await run.status).toBe(0);
       expect(run.stdout).toBe(locally(`lane.geojson small.csv ${method}`).stdout);

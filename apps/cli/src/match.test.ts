@@ -191,6 +191,7 @@ describe('in the demo town', () => {
     expect(Math.abs(Number(/Route accuracy: ([\d.]+)%/.exec(demo.stdout)?.[1]) - 100 * mean)).toBeLessThan(
       0.06,
     );
+    expect(demo.stdout).toMatch(/every 30 s: 9\d\.\d% by hmm, 9\d\.\d% by seq2seq/);
     expect(demo.stdout).toContain('report.html');
   });
 

@@ -119,8 +119,6 @@ it.each([
   ['match town.geojson drives/traces.csv --model damaged', /damaged.model.rwm: the model is damaged/],
   ['match town.geojson drives/traces.csv --model nowhere', /nowhere.model.rwm: no such file/],
   ['match town.geojson drives/traces.csv --model model --method hmm', /hmm takes no --model/],
-  ['match town.geojson drives/traces.csv --method seq2seq', /seq2seq needs a --model/],
-  ['train town.geojson -o new --head lattice', /choices are grid/],
   ['train town.geojson -o new --backend tpu', /no backend "tpu"/],
   ['train town.geojson -o new --resume', /no run to resume/],
   ['train town.geojson -o new --batch-size 4096', /a batch holds at most 3873 sequences/],

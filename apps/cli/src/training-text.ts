@@ -1,4 +1,4 @@
-import type { TrainingProgress, TrainingReport, TrainingStart } from 'roadweave';
+import type { AdaptationReport, TrainingProgress, TrainingReport, TrainingStart } from 'roadweave';
 import { counted } from './summary-text.js';
 
 const SECONDS_BETWEEN_LINES = 10;
@@ -36,4 +36,31 @@ export function reportText({ sequences, seconds, scores }: TrainingReport, folde
     `token accuracy ${percent(scores.tokenAccuracy)}, route accuracy ${percent(scores.routeAccuracy)} ` +
     `(${percent(scores.routeAccuracyByLength)} by length)`
   );
+}
+
+/** Prints a line for each tenth. */
+export function adaptationProgress(): (shareDone: number) => void {
+  let printedTenths = 0;
+  return (shareDone) => {
+    if (Math.floor(10 * shareDone) === printedTenths) return;
+    printedTenths = Math.floor(10 * shareDone);
+    console.error(`Learning: ${10 * printedTenths}%`);
+  };
+}
+
+export function adaptationText(
+  { tripCount, heldOutCount, unusedCount, scores, gained }: AdaptationReport,
+  folder: string,
+): string {
+  return [
+    `Found ${counted(tripCount, 'trip')}${unusedCount ? `, and left ${counted(unusedCount, 'trace')} unused` : ''}.`,
+    `Route accuracy on the ${heldOutCount} that were held out, before and after:`,
+    ...scores.map(
+      ({ periodSeconds, shipped, adapted }) =>
+        `  ${periodSeconds ? `thinned to ${periodSeconds} s` : 'as recorded'}: ${percent(shipped)}, ${percent(adapted)}`,
+    ),
+    gained
+      ? `Saved the adapted model in ${folder}`
+      : `Adapting gained nothing, or lost somewhere, so ${folder} holds the shipped model`,
+  ].join('\n');
 }

@@ -6,6 +6,7 @@ import { roadsToGeoJson } from '@roadweave/roadgraph';
 import { generateTown } from '@roadweave/simulate';
 import type { MatchSummary } from './batch/summary.js';
 import { damage } from './demo-damage.js';
+import { compareMethods, type MethodScores } from './demo-methods.js';
 import { matchFiles } from './match-files.js';
 import { openNetwork } from './network.js';
 import { refineFiles } from './refine-files.js';
@@ -20,6 +21,8 @@ export interface DemoResult {
   summary: MatchSummary;
   /** Route accuracy against the simulated truth, from 0 to 1. */
   accuracy: number;
+  /** The same for both methods, also with fewer fixes. */
+  methods: MethodScores[];
   /** The roads that were damaged, and what `refine` then proposed. */
   misplaced: Road;
   missing: Road;
@@ -30,6 +33,7 @@ export interface DemoResult {
 }
 
 const DRIVES = { count: 200, periodSeconds: 3, sigmaMetres: 6 };
+const SPARSE_PERIOD_SECONDS = 30;
 const FILE_NAMES = {
   marker: '.roadweave-demo',
   town: 'town.geojson',
@@ -77,6 +81,7 @@ export async function runDemo(folder: string): Promise<DemoResult> {
     roadCount: network.roadCount,
     summary,
     accuracy,
+    methods: await compareMethods(network, DRIVES, [DRIVES.periodSeconds, SPARSE_PERIOD_SECONDS]),
     misplaced,
     missing,
     changes,

@@ -37,6 +37,7 @@ export {
 } from '@roadweave/formats';
 export type { MissedJoin, ProfileName } from '@roadweave/roadgraph';
 export { inDrivingOrder, type LivePosition, type MatchOptions } from '@roadweave/matcher';
+export { type AdaptationReport, adaptModel, type AdaptOptions, type HeldOutScore } from './adapt-model.js';
 export { averageFiles, type AverageFilesOptions, type AverageSummary } from './average-files.js';
 export { type AverageOptions, averageTraces } from './average-traces.js';
 /** @internal */
@@ -46,6 +47,7 @@ export type { BatchOptions, MatchProgress } from './batch/run-batch.js';
 export type { MatchSummary } from './batch/summary.js';
 /** @internal */
 export { checkRange } from './check-options.js';
+export type { MethodScores } from './demo-methods.js';
 export { type DemoResult, runDemo } from './demo.js';
 export { drawMatches } from './draw-matches.js';
 /** @internal */
@@ -62,6 +64,7 @@ export { matchFiles, type MatchFilesOptions } from './match-files.js';
 export { MatchJsonEncoder } from './match-json.js';
 /** @internal */
 export { type ChunkPool, startPool } from './match-threads.js';
+export type { MethodOptions } from './models/choose-model.js';
 export { networkBounds } from './network-bounds.js';
 export { Network, networkOf, type NetworkOptions, openNetwork, prepareNetwork } from './network.js';
 export { refineFiles, type RefineOptions, type RefineResult } from './refine-files.js';

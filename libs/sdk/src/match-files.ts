@@ -4,7 +4,8 @@ import { type MatchOutputPaths, MatchOutputs } from './batch/match-outputs.js';
 import { type BatchOptions, runBatch } from './batch/run-batch.js';
 import type { MatchSummary } from './batch/summary.js';
 import { checkMatchOptions } from './check-options.js';
-import { filesIn, readModel } from './models/model-folder.js';
+import { checkMethod, chooseModel, type MethodOptions } from './models/choose-model.js';
+import { filesIn } from './models/model-folder.js';
 import { type Network, type NetworkOptions, openNetwork } from './network.js';
 import { protectFiles } from './protect-files.js';
 import { Report } from './reports/report.js';
@@ -14,10 +15,9 @@ export interface MatchFilesOptions
   extends
     MatchOutputPaths,
     NetworkOptions,
+    MethodOptions,
     BatchOptions,
     Pick<MatchOptions, 'stopMinutes' | 'splitAfterMinutes'> {
-  /** The folder of a model that was trained on this network. It chooses the routes, in place of `hmm`. */
-  model?: string;
   /** A map of the results, as one HTML file. */
   report?: string;
 }
@@ -35,6 +35,7 @@ export async function matchFiles(
 ): Promise<MatchSummary> {
   const { output, points, roads, totals, stops, stopMinutes, splitAfterMinutes } = options;
   checkMatchOptions(options);
+  checkMethod(options);
   protectFiles(
     [
       typeof network === 'string' ? network : network.file,
@@ -50,7 +51,7 @@ export async function matchFiles(
     report = await Report.open(options.report, traceFiles);
     const opened = typeof network === 'string' ? await openNetwork(network, options) : network;
     const wanted = { routes: true, points: !!points, roads: !!roads, totals: !!totals, stops: !!stops };
-    const model = options.model === undefined ? undefined : await readModel(options.model, opened);
+    const model = await chooseModel(options, opened);
     const job = {
       model,
       routeFormat: outputs.routeFormat,

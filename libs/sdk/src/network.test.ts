@@ -36,8 +36,10 @@ it('refuses an option that is out of range', () => {
 
 describe('a batch', () => {
   it('goes on after a trace that the matcher fails on', () => {
-    jest.spyOn(Matcher.prototype, 'match').mockImplementationOnce(() => {
-      throw new RangeError('too deep');
+    const { match } = Matcher.prototype;
+    jest.spyOn(Matcher.prototype, 'match').mockImplementation(function (trace, options) {
+      if (trace.id === 'odd') throw new RangeError('too deep');
+      return match.call(this, trace, options);
     });
     const wanted = { points: true, roads: true, totals: true, stops: true };
     const { summary, points } = new ChunkMatcher({ graphBytes: network.graph.bytes, wanted }).run([

@@ -1,31 +1,33 @@
 import type { Trace, TraceMatch } from '@roadweave/core';
 import type { MatchOptions } from '@roadweave/matcher';
 import { checkMatchOptions } from './check-options.js';
-import { readModel } from './models/model-folder.js';
+import { chooseModel } from './models/choose-model.js';
+import type { SavedModel } from './models/model-matcher.js';
 import type { Network } from './network.js';
 
-/** A trained model on its network. */
+/** A model on a network. */
 export interface Model {
-  /** As {@link Network.match}, but the model chooses the route. */
+  /** As {@link Network.match}, but by `seq2seq`. */
   match(trace: Trace, options?: MatchOptions): TraceMatch;
+  /** The same results as one by one, and several times sooner for short traces. */
+  matchAll(traces: readonly Trace[], options?: MatchOptions): TraceMatch[];
   /** Frees the weights, which the garbage collector cannot do. */
   close(): void;
 }
 
 /**
- * Opens the model that {@link trainModel} saved in a folder. For files and large batches, use {@link matchFiles}.
+ * Opens the shipped model, or the one that {@link adaptModel} or {@link trainModel} saved in a folder.
+ * For files and large batches, use {@link matchFiles}.
  *
  * @throws InputError if the model is missing, damaged, too new, or was trained on another network.
  */
-export async function openModel(network: Network, folder: string): Promise<Model> {
-  const saved = await readModel(folder, network);
-  const { ModelMatcher } = await import('./models/model-matcher.js');
-  const matcher = await ModelMatcher.start(network.graph, saved);
-  return {
-    match(trace, options = {}) {
-      checkMatchOptions(options);
-      return matcher.match(trace, options);
-    },
-    close: () => matcher.dispose(),
+export async function openModel(network: Network, folder?: string): Promise<Model> {
+  const saved = await chooseModel({ method: 'seq2seq', model: folder }, network);
+  const { startModel } = await import('./models/model-matcher.js');
+  const { matcher, dispose } = await startModel(network.graph, saved as SavedModel);
+  const matchAll = (traces: readonly Trace[], options: MatchOptions = {}): TraceMatch[] => {
+    checkMatchOptions(options);
+    return matcher.matchAll(traces, options);
   };
+  return { match: (trace, options) => matchAll([trace], options)[0], matchAll, close: dispose };
 }

@@ -2,9 +2,9 @@ import type { Trace, TraceMatch } from '@roadweave/core';
 import type { MatchOptions } from '@roadweave/matcher';
 import { RoadGraph } from '@roadweave/roadgraph';
 import { ChunkMatcher, type Job } from './batch/chunk-matcher.js';
+import { inChunks } from './batch/chunks.js';
 import { checkMatchOptions } from './check-options.js';
-import type { MatchFilesOptions } from './match-files.js';
-import { readModel } from './models/model-folder.js';
+import { chooseModel, type MethodOptions } from './models/choose-model.js';
 import { Network } from './network.js';
 
 /** A network and a method of matching, in a form that can be posted to any number of threads without a copy. */
@@ -18,14 +18,13 @@ export interface JoinedNetwork {
   network: Network;
   /** As {@link Network.match}, by the shared method. A trace that trips the matcher comes back as unmatched. */
   match(trace: Trace, options?: MatchOptions): TraceMatch;
+  /** The same for many, in batches. */
+  matchEach(traces: Iterable<Trace>, options?: MatchOptions): Generator<[Trace, TraceMatch]>;
 }
 
 /** @throws InputError if the model is unusable. */
-export async function shareNetwork(
-  network: Network,
-  options: Pick<MatchFilesOptions, 'model'> = {},
-): Promise<SharedNetwork> {
-  const model = options.model === undefined ? undefined : await readModel(options.model, network);
+export async function shareNetwork(network: Network, options: MethodOptions = {}): Promise<SharedNetwork> {
+  const model = await chooseModel(options, network);
   return { job: { graphBytes: network.graph.bytes, model, wanted: {} } };
 }
 
@@ -36,6 +35,12 @@ export async function joinNetwork({ job }: SharedNetwork): Promise<JoinedNetwork
     match(trace, options = {}) {
       checkMatchOptions(options);
       return matcher.matchAlone(trace, options);
+    },
+    *matchEach(traces, options = {}) {
+      checkMatchOptions(options);
+      for (const chunk of inChunks(traces)) {
+        for (const [at, match] of matcher.matchAll(chunk, options).entries()) yield [chunk[at], match];
+      }
     },
   };
 }

@@ -39,6 +39,7 @@ export function defineServeCommand(command: Command): Command {
   add('--profile <name>', 'who travels: car, bus, bike or foot (default: car)');
   add('--crs <system>', "of the network's projected coordinates: an EPSG code, a PROJ string or a .prj file");
   add('--encoding <name>', "of the network's text (default: UTF-8)");
+  add('--method <name>', '(default: seq2seq with --model, else hmm)').choices(['hmm', 'seq2seq']);
   add('--model <folder>', 'a model that "roadweave train" made for this network');
   add('--driving-side <side>', "for OSRM's approaches and steps").choices(['left', 'right']);
   for (const [flags, help] of Object.entries(NUMBER_OPTIONS)) {

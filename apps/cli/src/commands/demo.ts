@@ -14,7 +14,11 @@ export function addDemoCommand(program: Command): void {
       const lines = [
         `A town of ${counted(roadCount, 'road')}, driven with a fix every ${periodSeconds} s and ${sigmaMetres} m of error.`,
         summaryText(summary),
-        `Route accuracy: ${(100 * accuracy).toFixed(1)}%`,
+        `Route accuracy: ${percent(accuracy)}`,
+        ...demo.methods.map(
+          (row) =>
+            `  a fix every ${row.periodSeconds} s: ${percent(row.hmm)} by hmm, ${percent(row.seq2seq)} by seq2seq`,
+        ),
         `Then a block of ${misplaced.tags.name} (road ${misplaced.id}) was bent out of place, and one of ${missing.tags.name} was left out. The traces say:`,
         ...demo.changes.map(describe),
         `The inputs and results are in ${output}.`,
@@ -23,6 +27,8 @@ export function addDemoCommand(program: Command): void {
       console.log(lines.join('\n'));
     });
 }
+
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 function describe(change: MapChange): string {
   const what =

@@ -1,4 +1,3 @@
-import { InputError } from '@roadweave/core';
 import type { ClusterSummary } from '@roadweave/cluster';
 import { type Command, Option } from 'commander';
 import type { matchFiles, MatchFilesOptions, MatchSummary } from 'roadweave';
@@ -16,7 +15,6 @@ import { progressBar } from '../progress.js';
 import { counted, grouped, summaryText } from '../summary-text.js';
 
 interface Options extends MatchFilesOptions {
-  method?: 'hmm' | 'seq2seq';
   splitAfter?: number;
   redis?: string;
   wait?: number;
@@ -39,8 +37,16 @@ export function addMatchCommand(program: Command): void {
     .option('--split-after <minutes>', 'start a new trip after a stop or silence this long', parseNumber)
     .addOption(profileOption())
     .addOption(snapOption())
-    .addOption(new Option('--method <name>', 'seq2seq with --model, else hmm').choices(['hmm', 'seq2seq']))
-    .option('--model <folder>', 'a model that "roadweave train" made for this network')
+    .addOption(
+      new Option(
+        '--method <name>',
+        'seq2seq is the learned one (default: seq2seq with --model, else hmm)',
+      ).choices(['hmm', 'seq2seq']),
+    )
+    .option(
+      '--model <folder>',
+      'a model that "roadweave train" made for this network, in place of the shipped one',
+    )
     .addOption(threadsOption())
     .option('--redis <url>', 'let "roadweave worker" processes do the matching, through this Redis')
     .option(
@@ -49,7 +55,6 @@ export function addMatchCommand(program: Command): void {
       parseNumber,
     )
     .action(async (network: string, traces: string[], options: Options) => {
-      checkMethod(options);
       const [matchFiles, bar] = await Promise.all([loadMatching(options), progressBar()]);
       const summary = await matchFiles(network, traces, {
         ...options,
@@ -77,13 +82,4 @@ function chunksText({ byWorkers, fromEarlierRun, bySubmitter }: ClusterSummary['
   const earlier = fromEarlierRun > 0 ? `, ${grouped(fromEarlierRun)} from an earlier run` : '';
   const here = bySubmitter > 0 ? `, ${grouped(bySubmitter)} matched here` : '';
   return `  ${counted(byWorkers, 'chunk')} from the workers${earlier}${here}`;
-}
-
-function checkMethod({ method, model }: Options): void {
-  if (method === 'hmm' && model !== undefined) {
-    throw new InputError('--method hmm takes no --model; leave one out');
-  }
-  if (method === 'seq2seq' && model === undefined) {
-    throw new InputError('--method seq2seq needs a --model; make one with "roadweave train"');
-  }
 }

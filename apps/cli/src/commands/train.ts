@@ -1,17 +1,27 @@
+import { InputError } from '@roadweave/core';
 import { type Command, Option } from 'commander';
-import type { NetworkOptions, TrainOptions } from 'roadweave';
-import { NETWORK_HELP, parseNumber, profileOption } from '../options.js';
-import { progressPrinter, reportText, startText } from '../training-text.js';
+import type { AdaptOptions, NetworkOptions, TrainOptions } from 'roadweave';
+import { addTraceOptions, NETWORK_HELP, parseNumber, profileOption } from '../options.js';
+import { printWarning } from '../progress.js';
+import {
+  adaptationProgress,
+  adaptationText,
+  progressPrinter,
+  reportText,
+  startText,
+} from '../training-text.js';
 
-interface Options extends NetworkOptions, TrainOptions {
+interface Options extends NetworkOptions, TrainOptions, Omit<AdaptOptions, 'onProgress'> {
+  head?: 'lattice' | 'grid';
   output: string;
   sigma?: number;
   bound?: number;
 }
 
+const GRID_GROUP = 'For a grid model:';
+
 /** The defaults depend on the preset, and a resumed run keeps its own, so none is set here. */
 const NUMBERS = {
-  '--sigma <metres>': 'the noise of the training paths, per axis (default: 10; paper: 25)',
   '--bound <metres>': 'the Fréchet distance that the noise stays within (default: 4 sigmas)',
   '--shortest-path <points>': '(default: 5)',
   '--longest-path <points>': 'also the length of the pieces that a trace is cut into (default: 22)',
@@ -27,7 +37,6 @@ const NUMBERS = {
   '--batch-size <sequences>': '(default: 64; paper: 128)',
   '--learning-rate <rate>': "Adam's highest (default: 0.005)",
   '--beam-width <hypotheses>': '(default: 8)',
-  '--seed <number>': '(default: 1)',
 };
 
 const SWITCHES = {
@@ -40,39 +49,80 @@ const SWITCHES = {
 export function addTrainCommand(program: Command): void {
   const command = program
     .command('train')
-    .description('train a seq2seq model for one network, on simulated paths and drives')
+    .description("adapt the shipped model to a fleet's traces, or train the paper's grid model")
     .argument('<network>', NETWORK_HELP)
-    .requiredOption('-o, --output <folder>', 'gets the model, its checkpoint and its learning curves')
-    .addOption(new Option('--head <name>', 'the kind of model').choices(['grid']).default('grid'))
-    .option('--preset <name>', "default, or paper: the paper's own configuration, without mask and offsets")
+    .requiredOption('-o, --output <folder>', 'gets the model and a report of its training')
+    .addOption(
+      new Option('--head <name>', 'the kind of model (default: lattice with --traces, else grid)').choices([
+        'lattice',
+        'grid',
+      ]),
+    )
+    .option(
+      '--traces <files...>',
+      "the fleet's traces, with a fix every 20 s or less unless there is a truth",
+    )
+    .option('--truth <file>', 'GeoJSON: the lines that the traces really drove')
     .option(
       '--minutes <minutes>',
-      'for the whole run; 0 saves an untrained model (default: 10; paper: no limit)',
+      'for the whole run; 0 trains nothing (default for a grid model: 10; paper: no limit)',
       parseNumber,
     )
+    .option(
+      '--sigma <metres>',
+      'the noise of simulated drives and paths, per axis (default: 10; paper: 25)',
+      parseNumber,
+    )
+    .option('--seed <number>', '(default: 1)', parseNumber)
+    .addOption(profileOption())
+    .optionsGroup(GRID_GROUP)
+    .option('--preset <name>', "default, or paper: the paper's own configuration, without mask and offsets")
     .option('--epochs <count>', 'stop after this many passes over the paths (default: 20)', parseNumber)
     .option('--resume', "go on from the folder's checkpoint")
     .option(
       '--backend <name>',
       'native, webgpu, wasm, or auto: native if it loads, else wasm (default: auto)',
-    )
-    .addOption(profileOption())
-    .optionsGroup('Settings of the model:');
+    );
   for (const [flags, help] of Object.entries(NUMBERS)) command.option(flags, help, parseNumber);
   command.option('--cell <kind>', 'gru or lstm (default: gru)');
   for (const [name, help] of Object.entries(SWITCHES)) {
     command.option(`--${name}`, help).option(`--no-${name}`, 'the opposite');
   }
+  addTraceOptions(command);
 
-  command.action(async (path: string, { output, sigma, bound, ...options }: Options) => {
-    const { openNetwork, trainModel } = await import('roadweave');
-    const report = await trainModel(await openNetwork(path, options), output, {
-      ...options,
-      sigmaMetres: sigma,
-      boundMetres: bound,
-      onStart: (start) => console.error(startText(start)),
-      onProgress: progressPrinter(),
-    });
-    console.error(reportText(report, output));
+  command.action((path: string, options: Options) => {
+    const { head = options.traces ? 'lattice' : 'grid' } = options;
+    const foreign = command.options.find(
+      (option) =>
+        command.getOptionValueSource(option.attributeName()) === 'cli' &&
+        (head === 'lattice'
+          ? option.helpGroupHeading === GRID_GROUP
+          : ['traces', 'truth'].includes(option.name())),
+    );
+    if (foreign) throw new InputError(`a ${head} model takes no ${foreign.long}`);
+    return (head === 'lattice' ? adaptLattice : trainGrid)(path, options);
   });
+}
+
+async function adaptLattice(path: string, { output, sigma, ...options }: Options): Promise<void> {
+  const { adaptModel, openNetwork } = await import('roadweave');
+  const report = await adaptModel(await openNetwork(path, options), output, {
+    ...options,
+    sigmaMetres: sigma,
+    onProgress: adaptationProgress(),
+    onWarning: printWarning,
+  });
+  console.error(adaptationText(report, output));
+}
+
+async function trainGrid(path: string, { output, sigma, bound, ...options }: Options): Promise<void> {
+  const { openNetwork, trainModel } = await import('roadweave');
+  const report = await trainModel(await openNetwork(path, options), output, {
+    ...options,
+    sigmaMetres: sigma,
+    boundMetres: bound,
+    onStart: (start) => console.error(startText(start)),
+    onProgress: progressPrinter(),
+  });
+  console.error(reportText(report, output));
 }

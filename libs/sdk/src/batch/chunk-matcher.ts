@@ -42,8 +42,8 @@ export class ChunkMatcher {
   /** Loads the job's model, if it has one, and only then TensorFlow.js. */
   static async start(job: Job): Promise<ChunkMatcher> {
     if (!job.model) return new ChunkMatcher(job);
-    const { ModelMatcher } = await import('../models/model-matcher.js');
-    return new ChunkMatcher(job, await ModelMatcher.start(new RoadGraph(job.graphBytes), job.model));
+    const { startModel } = await import('../models/model-matcher.js');
+    return new ChunkMatcher(job, await startModel(new RoadGraph(job.graphBytes), job.model));
   }
 
   constructor(
@@ -53,7 +53,7 @@ export class ChunkMatcher {
     const { graphBytes, wanted, stopMinutes, splitAfterMinutes } = job;
     this.graph = new RoadGraph(graphBytes);
     this.encoder = new RouteEncoder(job.routeFormat);
-    this.matcher = model ?? new Matcher(this.graph);
+    this.matcher = model?.matcher ?? new Matcher(this.graph);
     const traversals = wanted.roads || wanted.totals;
     this.options = {
       fixes: wanted.points || wanted.evidence || wanted.matches,
@@ -69,10 +69,10 @@ export class ChunkMatcher {
     const result = { points: '', roads: '', stops: '', tallies: new Map(), summary: emptySummary() };
     const evidence: Evidence[] = [];
     const matches: ChunkResult['matches'] = [];
-    for (const trace of traces) {
-      const match = this.matchAlone(trace);
+    for (const [at, match] of this.matchAll(traces).entries()) {
+      const trace = traces[at];
       countMatch(result.summary, match);
-      if (this.model) result.summary.fixesOutsideGrid += this.model.countOutsideGrid(trace);
+      result.summary.fixesOutsideGrid += this.model?.countOutsideGrid?.(trace) ?? 0;
       if (wanted.routes) this.encoder.add(match);
       if (wanted.evidence) evidence.push(evidenceOf(this.graph, trace, match));
       if (wanted.matches) matches.push({ trace, match: { ...match, traversals: undefined } });
@@ -88,6 +88,14 @@ export class ChunkMatcher {
 
   close(): void {
     this.model?.dispose();
+  }
+
+  matchAll(traces: readonly Trace[], options = this.options): TraceMatch[] {
+    try {
+      return this.matcher.matchAll(traces, options);
+    } catch {
+      return traces.map((trace) => this.matchAlone(trace, options));
+    }
   }
 
   /** One trace that trips the matcher must not cost the batch; the failure shows as that trace's reason. */

@@ -11,15 +11,21 @@ type NumericName = {
 
 const whole = (least: number, most: number): Range => ({ least, most, whole: true });
 
-const RANGES: Record<NumericName, [what: string, range: Range]> = {
+/** Of the options that adapting a lattice model takes too. */
+export const SHARED_RANGES: Record<'minutes' | 'sigmaMetres' | 'seed', [what: string, range: Range]> = {
   minutes: ['the minutes', { least: 0, most: 1_000_000 }],
+  sigmaMetres: ['sigma in metres', { least: 1, most: 100 }],
+  seed: ['the seed', whole(0, 2 ** 32 - 1)],
+};
+
+const RANGES: Record<NumericName, [what: string, range: Range]> = {
+  ...SHARED_RANGES,
   epochs: ['the epochs', { least: 0, most: 1_000_000 }],
   gridSize: ['the size of the grid', whole(2, 10_000)],
   compression: ['the compression ratio', { least: 0, most: 1 }],
   embeddingSize: ['the embedding size', whole(1, 256)],
   hiddenSize: ['the hidden size', whole(1, 512)],
   beamWidth: ['the width of the beam', whole(1, 64)],
-  sigmaMetres: ['sigma in metres', { least: 1, most: 100 }],
   boundMetres: ['the bound in metres', { least: 1, most: 400 }],
   shortestPath: ['the points of the shortest path', whole(2, 100)],
   longestPath: ['the points of the longest path', whole(2, 100)],
@@ -29,7 +35,6 @@ const RANGES: Record<NumericName, [what: string, range: Range]> = {
   driveShare: ['the share of drives', { least: 0, most: 0.9 }],
   batchSize: ['the batch size', whole(1, 4096)],
   learningRate: ['the learning rate', { least: 1e-6, most: 0.1 }],
-  seed: ['the seed', whole(0, 2 ** 32 - 1)],
 };
 
 /** The choices that were made, split by whether a resumed run may change them. */

@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { InputError } from '@roadweave/core';
 import { explainFileError } from '@roadweave/formats';
-import type { ModelDescription } from '@roadweave/learning';
 import type { ModelContents } from '@roadweave/model';
 import type { Network } from '../network.js';
+import type { SavedModel } from './model-matcher.js';
 
 /** The files of a model's folder. Matching needs only the model. */
 export const filesIn = (
@@ -20,34 +20,41 @@ export const filesIn = (
 
 export const nameOf = ({ file }: Network): string => (file ? basename(file) : 'roads in memory');
 
-export async function readModelFile<Description extends ModelDescription>(
-  file: string,
-): Promise<ModelContents<Description>> {
+export async function readModelFile<Description>(file: string): Promise<ModelContents<Description>> {
   const bytes = await readFile(file).catch((error) => Promise.reject(explainFileError(error, file)));
   const { unpackModel } = await import('@roadweave/model');
   return unpackModel(bytes, file);
 }
 
 /** The finished model in a folder, if it is one for this network. */
-export async function readModel(folder: string, network: Network): Promise<ModelContents<ModelDescription>> {
+export async function readModel(folder: string, network: Network): Promise<SavedModel> {
   const { model, checkpoint } = filesIn(folder);
   if (!existsSync(model) && existsSync(checkpoint)) {
     throw new InputError('its training is not finished; go on with "roadweave train --resume"', {
       file: folder,
     });
   }
-  const saved = await readModelFile(model);
+  const saved = await readModelFile<SavedModel['description']>(model);
   checkSameNetwork(saved.description, network, model);
   return saved;
 }
 
-/** A grid model knows the cells of one network only. */
+/** Starting anew would lose the work in an unfinished run's checkpoint. */
+export async function refuseUnfinishedRun(folder: string): Promise<void> {
+  const file = filesIn(folder).checkpoint;
+  if (!existsSync(file) || (await readModelFile<{ finished: boolean }>(file)).description.finished) return;
+  throw new InputError('this run is not finished; go on with --resume, or delete this file to start again', {
+    file,
+  });
+}
+
+/** A grid model knows the cells of one network only, and a fleet's model its roads. */
 export function checkSameNetwork(
-  { network: trainedOn }: ModelDescription,
+  { network: trainedOn }: SavedModel['description'],
   network: Network,
   file: string,
 ): void {
-  if (trainedOn.hash === network.graph.hash) return;
+  if (!trainedOn || trainedOn.hash === network.graph.hash) return;
   const describe = (name: string, { profile, hash }: { profile: string; hash: string }): string =>
     `${name} (${profile}, ${hash.slice(0, 8)})`;
   throw new InputError(

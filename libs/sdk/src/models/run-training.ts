@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '@roadweave/core';
 import { writeWhole } from '@roadweave/formats';
@@ -12,7 +13,7 @@ import { protectFiles } from '../protect-files.js';
 import { makeFolder } from '../simulate-files.js';
 import type { TrainingReport, TrainOptions } from '../train-model.js';
 import { planNewRun, planResumedRun } from './grid-settings.js';
-import { checkSameNetwork, filesIn, nameOf, readModelFile } from './model-folder.js';
+import { checkSameNetwork, filesIn, nameOf, readModelFile, refuseUnfinishedRun } from './model-folder.js';
 
 type Files = ReturnType<typeof filesIn>;
 type SavedRun = Checkpoint['description'] & { finished: boolean };
@@ -66,13 +67,7 @@ interface Run {
 
 async function begin(network: Network, files: Files, options: TrainOptions): Promise<Run> {
   const { settings, budget } = planNewRun(options);
-  if (
-    existsSync(files.checkpoint) &&
-    !(await readModelFile<SavedRun>(files.checkpoint)).description.finished
-  ) {
-    const problem = 'this run is not finished; go on with --resume, or delete this file to start again';
-    throw new InputError(problem, { file: files.checkpoint });
-  }
+  await refuseUnfinishedRun(dirname(files.checkpoint));
   try {
     const model = GridModel.untrained(network.graph, nameOf(network), settings);
     return { model, training: new Training(model, { budget, steps: 0, seconds: 0, curve: [] }) };

@@ -97,12 +97,12 @@ const answerOf = (reply: object, fixes: number): Answer => ({
 
 async function matchPosted(
   { posted, options }: MatchTask,
-  { match }: JoinedNetwork,
+  { matchEach }: JoinedNetwork,
   settings: Settings,
 ): Promise<Answer> {
   const { sets, fixes, warnings } = await readPosted(posted, settings, 'together');
   const encoder = new MatchJsonEncoder(options);
-  for (const trace of sets[0].traces) encoder.add(trace, match(trace, options));
+  for (const [trace, match] of matchEach(sets[0].traces, options)) encoder.add(trace, match);
   return { status: 200, json: encoder.finish(warnings), fixes };
 }
 

@@ -1,0 +1,36 @@
+import type { TraceMatch } from '@roadweave/core';
+import { meanRouteAccuracy, measureOverlap, roadLinesOf } from '@roadweave/matcher';
+import { type DriveOptions, simulateDrives } from '@roadweave/simulate';
+import type { Network } from './network.js';
+import { openModel } from './open-model.js';
+
+/** The route accuracy of both methods on the same drives, from 0 to 1. */
+export interface MethodScores {
+  periodSeconds: number;
+  hmm: number;
+  seq2seq: number;
+}
+
+/** Records the same drives at each period, and matches them by both methods. */
+export async function compareMethods(
+  network: Network,
+  options: DriveOptions,
+  periodsSeconds: readonly number[],
+): Promise<MethodScores[]> {
+  const model = await openModel(network);
+  try {
+    return periodsSeconds.map((periodSeconds) => {
+      const drives = [...simulateDrives(network.graph, { ...options, periodSeconds })];
+      const traces = drives.map(({ trace }) => trace);
+      const accuracyOf = (matches: TraceMatch[]): number =>
+        meanRouteAccuracy(matches.map((match, at) => measureOverlap([drives[at].truth], roadLinesOf(match))));
+      return {
+        periodSeconds,
+        hmm: accuracyOf(traces.map((trace) => network.match(trace))),
+        seq2seq: accuracyOf(model.matchAll(traces)),
+      };
+    });
+  } finally {
+    model.close();
+  }
+}
