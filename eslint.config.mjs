@@ -80,7 +80,7 @@ const boundaries = (extraPackages) => [
       {
         sourceTag: 'app',
         onlyDependOnLibsWithTags: ['lib'],
-        allowedExternalImports: ['commander', 'cli-progress', '@resvg/resvg-js', ...extraPackages],
+        allowedExternalImports: ['commander', 'cli-progress', '@resvg/resvg-js', 'ws', ...extraPackages],
       },
     ],
     allow: ['#built-page'],

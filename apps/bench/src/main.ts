@@ -1,9 +1,11 @@
 import { InputError } from '@roadweave/core';
 import { Command } from 'commander';
 import { addAveragingCommands } from './averaging/command.js';
+import { addFeatureCommands } from './features/command.js';
 import { addFormatsCommand } from './formats/command.js';
 import { addClusterCommand } from './cluster/command.js';
 import { addLargeMapsCommand } from './large-maps/command.js';
+import { addLearnedCommands } from './learned/command.js';
 import { addMatchingCommands } from './matching/command.js';
 import { addRefiningCommand } from './refining/command.js';
 import { addSeq2seqCommands } from './seq2seq/command.js';
@@ -12,6 +14,8 @@ import { addServingCommands } from './serving/command.js';
 const program = new Command('roadweave-bench').description('Measures roadweave, and fits its weights.');
 
 addMatchingCommands(program);
+addLearnedCommands(program);
+addFeatureCommands(program);
 addAveragingCommands(program);
 addRefiningCommand(program);
 addFormatsCommand(program);

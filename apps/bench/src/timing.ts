@@ -1,9 +1,7 @@
-const RUNS = 3;
-
 /** The shortest of a few runs, which is the one least disturbed by the rest of the machine. */
-export async function bestSeconds(work: () => Promise<unknown>): Promise<number> {
+export async function bestSeconds(work: () => Promise<unknown>, runs = 3): Promise<number> {
   let leastMs = Infinity;
-  for (let run = 0; run < RUNS; run++) {
+  for (let run = 0; run < runs; run++) {
     const startMs = performance.now();
     await work();
     leastMs = Math.min(leastMs, performance.now() - startMs);

@@ -1,12 +1,12 @@
-import type { RoutePart, TraceMatch } from '@roadweave/core';
+import type { RoutePart, Trace, TraceMatch } from '@roadweave/core';
 import { readRoutes } from '@roadweave/formats';
 import { meanRouteAccuracy, measureOverlap } from '@roadweave/matcher';
 import { type Degradation, degrade, Random } from '@roadweave/simulate';
-import { type Network, openNetwork } from 'roadweave';
+import { openModel, openNetwork } from 'roadweave';
 import { percent, section } from '../figures.js';
 import { type DataSet, tracesOf } from './data-set.js';
 
-const CELLS: Degradation[] = [
+export const CELLS: Degradation[] = [
   ...[0, 10, 30, 60, 120].map((periodSeconds) => ({ periodSeconds, sigmaMetres: 0 })),
   { periodSeconds: 0, sigmaMetres: 15 },
   { periodSeconds: 10, sigmaMetres: 15 },
@@ -20,18 +20,35 @@ export function nameOf({ periodSeconds, sigmaMetres }: Degradation): string {
 const roadParts = (match?: TraceMatch): RoutePart[] =>
   match?.parts.filter(({ kind }) => kind === 'road') ?? [];
 
+type MatchAll = (traces: readonly Trace[]) => TraceMatch[];
+
+/** Both methods on a set's network. */
+export async function methodsOn(set: DataSet): Promise<[name: string, matchAll: MatchAll][]> {
+  const network = await openNetwork(set.network);
+  return [
+    ['hmm', (traces) => traces.map((trace) => network.match(trace))],
+    ['seq2seq', (await openModel(network)).matchAll],
+  ];
+}
+
 /** Route accuracy on a set, as recorded and made sparser and noisier. Without a truth, only how whole the routes are. */
 export async function accuracyTable(set: DataSet): Promise<string> {
-  return accuracyTableOf(await openNetwork(set.network), set);
+  const tables: string[] = [];
+  for (const [name, matchAll] of await methodsOn(set)) {
+    tables.push(await accuracyTableOf(name, matchAll, set));
+  }
+  return tables.join('\n');
 }
 
 /** The same for any matcher, such as a model. */
-export async function accuracyTableOf(matcher: Pick<Network, 'match'>, set: DataSet): Promise<string> {
+export async function accuracyTableOf(name: string, matchAll: MatchAll, set: DataSet): Promise<string> {
   const traces = await tracesOf(set);
   const truth = set.truth === undefined ? undefined : [...(await readRoutes(set.truth))];
   const rows = CELLS.map((cell) => {
     const random = new Random(1);
-    const matches = new Map(traces.map((trace) => [trace.id, matcher.match(degrade(trace, cell, random))]));
+    const matches = new Map(
+      matchAll(traces.map((trace) => degrade(trace, cell, random))).map((match) => [match.trace, match]),
+    );
     const overlaps = truth?.map(([id, lines]) =>
       measureOverlap(
         lines,
@@ -48,7 +65,7 @@ export async function accuracyTableOf(matcher: Pick<Network, 'match'>, set: Data
       percent([...matches.values()].filter((match) => roadParts(match).length > 1).length / traces.length),
     ];
   });
-  return section(`Accuracy on ${traces.length} ${traces.length === 1 ? 'trace' : 'traces'}`, [
+  return section(`Accuracy of ${name} on ${traces.length} ${traces.length === 1 ? 'trace' : 'traces'}`, [
     ['Input', 'Route accuracy, %', 'Mean confidence, %', 'In several road parts, %'],
     ...rows,
   ]);

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError, type Trace } from '@roadweave/core';
 import { readTraces, writeWhole } from '@roadweave/formats';
 import { roadsToGeoJson } from '@roadweave/roadgraph';
 import { type DriveOptions, generateTown, type TownOptions } from '@roadweave/simulate';
 import { openNetwork, simulateFiles } from 'roadweave';
+import { withScratch } from '../scratch.js';
 
 /** The files of a set in the uniform layout. */
 export interface DataSet {
@@ -27,22 +26,19 @@ const GENERATED: { town: TownOptions; drives: DriveOptions } = {
 };
 
 /** Runs `use` on the set in a folder or, without one, on a generated set. It gets a scratch folder too. */
-export async function withDataSet<Result>(
+export function withDataSet<Result>(
   folder: string | undefined,
   use: (set: DataSet, scratch: string) => Promise<Result>,
   generated = GENERATED,
 ): Promise<Result> {
-  const scratch = await mkdtemp(join(tmpdir(), 'roadweave-bench-'));
-  try {
+  return withScratch(async (scratch) => {
     if (folder === undefined) {
       const network = join(scratch, 'network.geojson');
       await writeWhole(network, JSON.stringify(roadsToGeoJson(generateTown(generated.town))));
       await simulateFiles(await openNetwork(network), scratch, generated.drives);
     }
-    return await use(findFiles(folder ?? scratch), scratch);
-  } finally {
-    await rm(scratch, { recursive: true });
-  }
+    return use(findFiles(folder ?? scratch), scratch);
+  });
 }
 
 function findFiles(folder: string): DataSet {
@@ -55,7 +51,7 @@ function findFiles(folder: string): DataSet {
   });
 }
 
-export async function tracesOf({ traces }: DataSet): Promise<Trace[]> {
+export async function tracesOf({ traces }: Pick<DataSet, 'traces'>): Promise<Trace[]> {
   const store = await readTraces([traces]);
   try {
     return [...store.traces()];

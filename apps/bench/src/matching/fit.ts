@@ -1,6 +1,6 @@
-import { writeWhole } from '@roadweave/formats';
 import { fitWeights, generateExercises, STARTING_WEIGHTS, wrongShare } from '@roadweave/learning';
 import { percent } from '../figures.js';
+import { writeModule } from '../write-module.js';
 
 const DRIVES_PER_TOWN = 600;
 const SEEDS = { fitting: 1, checking: 2 };
@@ -16,14 +16,12 @@ export async function fitAndWrite(path: string | undefined): Promise<void> {
     );
     fitted = weights;
   }
-  const lines = [
-    '// Written by "npm run fit"; do not edit.',
+  await writeModule(path, 'npm run fit', [
     "import type { Weights } from './weights.js';",
     '',
     '/** The weights of `hmm`, fitted on simulated drives. */',
     'export const FITTED_WEIGHTS: Readonly<Weights> = {',
     ...Object.entries(fitted).map(([name, value]) => `  ${name}: ${value},`),
     '};',
-  ];
-  await writeWhole(path, `${lines.join('\n')}\n`);
+  ]);
 }

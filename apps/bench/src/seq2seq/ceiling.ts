@@ -1,14 +1,15 @@
 import { GridModel, scoreLikeliestPaths, scoreModel } from '@roadweave/learning';
 import { useBackend } from '@roadweave/model';
-import { openNetwork, readModel } from 'roadweave';
+import { InputError, openNetwork, readModel } from 'roadweave';
 import { percent, section } from '../figures.js';
 
 /** A saved model on unseen paths, between what its settings give without training and what can be had at best. */
 export async function againstCeiling(file: string, folder: string, pathCount: number): Promise<string> {
   const network = await openNetwork(file);
-  const saved = await readModel(folder, network);
+  const { description, arrays } = await readModel(folder, network);
+  if (description.head !== 'grid') throw new InputError('this is not a grid model', { file: folder });
   await useBackend('wasm');
-  const trained = GridModel.restore(network.graph, saved);
+  const trained = GridModel.restore(network.graph, { description, arrays });
   const scores = {
     Untrained: await scoreModel(GridModel.untrained(network.graph, file, trained.settings), pathCount),
     Trained: await scoreModel(trained, pathCount),

@@ -14,7 +14,7 @@ export async function* realDrive(
     const folder = join(scratch, 'drive');
     const { sequences } = await trainModel(network, folder, { ...options, minutes, validationPaths: 1 });
     const model = await openModel(network, folder);
-    yield `A grid model after ${minutes} minutes and ${sequences} sequences:\n\n${await accuracyTableOf(model, set)}`;
+    yield `A grid model after ${minutes} minutes and ${sequences} sequences:\n\n${await accuracyTableOf('the model', model.matchAll, set)}`;
     model.close();
   }
 }

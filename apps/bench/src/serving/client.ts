@@ -21,6 +21,7 @@ export async function withServer<Result>(
   network: string,
   threads: number,
   use: (port: number) => Promise<Result>,
+  method = 'hmm',
 ): Promise<Result> {
   const args = [
     process.argv[1],
@@ -32,6 +33,8 @@ export async function withServer<Result>(
     '0',
     '--threads',
     String(threads),
+    '--method',
+    method,
   ];
   const server = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
   const exited = once(server, 'exit');

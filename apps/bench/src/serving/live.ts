@@ -1,7 +1,7 @@
 import type { Trace } from '@roadweave/core';
 import { readRoutes } from '@roadweave/formats';
 import { distanceMetres, quantile } from '@roadweave/geom';
-import { inDrivingOrder, Matcher, meanRouteAccuracy, measureOverlap } from '@roadweave/matcher';
+import { inDrivingOrder, Matcher, meanRouteAccuracy, measureOverlap, roadLinesOf } from '@roadweave/matcher';
 import { type Degradation, degrade, Random } from '@roadweave/simulate';
 import { type Fix, type Network, openNetwork, type SettledFeature, startLive } from 'roadweave';
 import { percent, section } from '../figures.js';
@@ -46,9 +46,7 @@ export async function liveTable(set: DataSet): Promise<string> {
   const rows = CELLS.map((cell) => {
     const random = new Random(1);
     const degraded = traces.map((trace) => degrade(trace, cell, random));
-    const batch = degraded.map((trace) =>
-      matcher.match(trace).parts.flatMap(({ kind, lonLats }) => (kind === 'road' ? [lonLats] : [])),
-    );
+    const batch = degraded.map((trace) => roadLinesOf(matcher.match(trace)));
     const before = process.cpuUsage();
     const replays = degraded.map((trace, at) => replay(network, fixesOf(trace), clocks[at]));
     const { user, system } = process.cpuUsage(before);
@@ -79,7 +77,7 @@ export async function liveTable(set: DataSet): Promise<string> {
   ]);
 }
 
-function fixesOf(trace: Trace): TimedFix[] {
+export function fixesOf(trace: Trace): TimedFix[] {
   const { lons, lats, times, accuracies, headings, speeds } = trace;
   return Array.from(inDrivingOrder(trace), (fix) => ({
     lon: lons[fix],
