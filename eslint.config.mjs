@@ -66,7 +66,15 @@ const BOUNDARIES = {
   ],
   cluster: [['sdk'], ['bullmq', 'ioredis']],
 };
-const TEST_PACKAGES = ['@jest/globals', 'fast-check', 'osrm-rest-client', 'ws', 'playwright-core'];
+const TEST_PACKAGES = [
+  'esbuild',
+  'markdown-it',
+  '@jest/globals',
+  'fast-check',
+  'osrm-rest-client',
+  'ws',
+  'playwright-core',
+];
 
 const boundaries = (extraPackages) => [
   'error',
@@ -83,14 +91,14 @@ const boundaries = (extraPackages) => [
         allowedExternalImports: ['commander', 'cli-progress', '@resvg/resvg-js', 'ws', ...extraPackages],
       },
     ],
-    allow: ['#built-page'],
+    allow: ['#built-page', '#gradients'],
     // A library may be imported lazily in one place and statically in another.
     checkDynamicDependenciesExceptions: ['@roadweave/*', 'roadweave'],
   },
 ];
 
 export default [
-  { ignores: ['**/dist/', '.nx/', 'docs/api/'] },
+  { ignores: ['**/dist/', '.nx/', 'docs/reference/'] },
   js.configs.recommended,
   ...tseslint.configs.strict,
   {

@@ -1,7 +1,7 @@
 import { prepareTests } from './tools/test-programs.mjs';
 
 export default {
-  roots: ['<rootDir>/libs', '<rootDir>/apps'],
+  roots: ['<rootDir>/libs', '<rootDir>/apps', '<rootDir>/distribution'],
   testMatch: ['**/src/**/*.test.ts'],
   testPathIgnorePatterns: ['/node_modules/', ...prepareTests()],
   testTimeout: 120_000,
@@ -14,6 +14,6 @@ export default {
   },
   // These are published as ES modules only, which jest cannot require untransformed.
   transformIgnorePatterns: [
-    '/node_modules/(?!(rbush|cookie|fastify-type-provider-zod|quickselect|flatqueue|osm-pbf-parser-node|pbf|hyparquet[^/]*|hysnappy)/)',
+    '/node_modules/(?!(rbush|cookie|fastify-type-provider-zod|quickselect|flatqueue|osm-pbf-parser-node|pbf|hyparquet[^/]*|hysnappy|@tensorflow/tfjs-core(?!/dist/tf-core))/)',
   ],
 };

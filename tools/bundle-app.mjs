@@ -1,32 +1,21 @@
-// Bundles an app with its libraries, so that it starts quickly and deploys alone.
+// Builds an app into its dist folder, which runs anywhere after `npm install` in it.
 // usage: node tools/bundle-app.mjs apps/NAME
-import { rmSync } from 'node:fs';
-import { build } from 'esbuild';
-import { pagePlugin } from './bundle-page.mjs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { bundle, INSTALLED_BESIDE } from './bundle.mjs';
 
 const app = process.argv[2];
+const folder = `${app}/dist`;
+const { version, description, license, dependencies } = JSON.parse(readFileSync(`${app}/package.json`));
 
-rmSync(`${app}/dist`, { recursive: true, force: true });
-await build({
-  entryPoints: {
-    main: `${app}/src/main.ts`,
-    'match-worker': 'libs/sdk/src/match-worker.ts',
-    'server-worker': 'libs/server/src/server-worker.ts',
-  },
-  outdir: `${app}/dist`,
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  conditions: ['@roadweave/source'],
-  // Piscina starts its threads from a file of its own, TensorFlow.js finds its binaries beside itself,
-  // and resvg is native code.
-  external: ['piscina', '@tensorflow/*', '@resvg/resvg-js'],
-  // Bundled CommonJS packages require Node's built-in modules.
-  banner: {
-    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
-  },
-  plugins: [pagePlugin],
-  logLevel: 'warning',
-});
+await bundle({ main: `${app}/src/main.ts` }, folder);
+const installed = Object.entries(dependencies).filter(([name]) => INSTALLED_BESIDE.includes(name));
+const manifest = {
+  version,
+  description,
+  license,
+  private: true,
+  type: 'module',
+  dependencies: Object.fromEntries(installed),
+};
+writeFileSync(`${folder}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);
+copyFileSync('LICENSE', `${folder}/LICENSE`);

@@ -1,11 +1,12 @@
 // Builds the map page in libs/viewer/page into the module that the viewer imports as `#built-page`.
 // The viewer's build writes that module to its dist folder. App bundles and tests work from sources, so they get it
 // from the plugin and the transformer below, and can never see a stale page.
-// usage: node tools/bundle-page.mjs OUTPUT.js
+// usage: node tools/bundle-page.mjs FOLDER
 import { createHash, randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync, transformSync } from 'esbuild';
+import { withDependencies, writeLicences } from './licences.mjs';
 
 const PAGE = join(import.meta.dirname, '../libs/viewer/page');
 
@@ -38,6 +39,9 @@ function pageModule() {
     .join('');
 }
 
+/** The folders of the packages whose code is in the page. */
+export const pagePackages = () => withDependencies('maplibre-gl', PAGE);
+
 /** For esbuild. */
 export const pagePlugin = {
   name: 'map-page',
@@ -50,4 +54,7 @@ export default {
   process: () => transformSync(pageModule(), { format: 'cjs' }),
 };
 
-if (process.argv[1] === import.meta.filename) writeFileSync(process.argv[2], pageModule());
+if (process.argv[1] === import.meta.filename) {
+  writeFileSync(join(process.argv[2], 'built-page.js'), pageModule());
+  writeLicences(process.argv[2], pagePackages());
+}

@@ -1,4 +1,5 @@
 // Lints, type-checks, builds and tests every project or, with NX_BASE set, those affected since that commit.
+// Then checks that the API reference builds without warnings.
 import { spawnSync } from 'node:child_process';
 import { installMissingPrograms, reportMissingPrograms } from './test-programs.mjs';
 
@@ -7,6 +8,7 @@ const commands = [
   'prettier --check --log-level warn .',
   'eslint --max-warnings 0 tools eslint.config.mjs jest.config.mjs',
   `nx ${selection} --targets=lint,typecheck,build,test --outputStyle=static`,
+  'typedoc --emit none --logLevel Warn',
 ];
 
 installMissingPrograms();

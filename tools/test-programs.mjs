@@ -12,6 +12,7 @@ const PROGRAMS = {
     aptPackage: 'chromium',
     variable: 'CHROMIUM_PATH',
   },
+  curl: { commands: ['curl'], aptPackage: 'curl', variable: 'CURL_PATH' },
   redis: { commands: ['redis-server'], aptPackage: 'redis-server', variable: 'REDIS_SERVER_PATH' },
 };
 

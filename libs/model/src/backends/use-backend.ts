@@ -49,8 +49,8 @@ export async function useBackend(wanted: BackendName | 'auto'): Promise<BackendN
       `there is no backend "${wanted}"; choose from auto, ${Object.keys(LOADERS).join(', ')}`,
     );
   }
-  // The gradients are registered by the full package only.
-  await import('@tensorflow/tfjs');
+  // tfjs-core's own entry leaves them out.
+  await import('#gradients');
   try {
     if (!(await tf.setBackend(await LOADERS[wanted]()))) throw new Error('it did not start');
     return wanted;
