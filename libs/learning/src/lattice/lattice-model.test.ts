@@ -76,13 +76,11 @@ it("saves a fleet's model with its tokens and habits", async () => {
     places,
     habits: fleet.habits,
   });
-  const embedding = model.network.weights.variables.at(-1);
-  embedding.assign(embedding.add(0.02));
+  const saved = unpackModel(packModel(await model.contents()), 'm.rwm');
+  const matchesBy = (own) => own.matcherOn(graph).matchAll(sparse);
 
-  const restored = LatticeModel.restore(graph, unpackModel(packModel(await model.contents()), 'm.rwm'));
-
-  const expected = model.matcherOn(graph).matchAll(sparse);
-  expect(restored.matcherOn(graph).matchAll(sparse)).toEqual(expected);
-  embedding.assign(embedding.mul(0));
-  expect(model.matcherOn(graph).matchAll(sparse)).not.toEqual(expected);
+  expect(matchesBy(LatticeModel.restore(graph, saved))).toEqual(matchesBy(model));
+  expect(matchesBy(model)).not.toEqual(matchesBy(LatticeModel.extend(shippedModel())));
+  saved.arrays.weights.at(-1).fill(0.02);
+  expect(matchesBy(LatticeModel.restore(graph, saved))).not.toEqual(matchesBy(model));
 });
