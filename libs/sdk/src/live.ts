@@ -48,9 +48,11 @@ export function startLive(network: Network): LiveSession {
 
 const tenths = (value: number | null): number | null => value && rounded(value, 1);
 
-function updateOf({ position, settled, ...state }: LiveState): LiveUpdate {
+function updateOf({ status, position, settled, fixes, settledFixes }: LiveState): LiveUpdate {
   return {
-    ...state,
+    status,
+    fixes,
+    settledFixes,
     position: position && {
       ...position,
       lon: rounded(position.lon, COORDINATE_DECIMALS),

@@ -19,6 +19,7 @@ export class FixWindow {
   private count = 0;
   private lastTime = NaN;
   private setBackSeconds = 0;
+  private hasSensors = false;
   private readonly columns = {
     lons: new Float64Array(CAPACITY),
     lats: new Float64Array(CAPACITY),
@@ -34,7 +35,9 @@ export class FixWindow {
   get trace(): Trace {
     const { count, columns } = this;
     const optional = (column: Float32Array): Float32Array | undefined =>
-      column.subarray(0, count).some((value) => value >= 0) ? column.subarray(0, count) : undefined;
+      this.hasSensors && column.subarray(0, count).some((value) => value >= 0)
+        ? column.subarray(0, count)
+        : undefined;
     return {
       id: '',
       lons: columns.lons.subarray(0, count),
@@ -73,6 +76,7 @@ export class FixWindow {
     columns.times[at] = stamp + this.setBackSeconds;
     columns.stamps[at] = stamp;
     columns.numbers[at] = number;
+    this.hasSensors ||= Boolean(trace.accuracies ?? trace.headings ?? trace.speeds);
     columns.accuracies[at] = trace.accuracies?.[fix] ?? NaN;
     columns.headings[at] = trace.headings?.[fix] ?? NaN;
     columns.speeds[at] = trace.speeds?.[fix] ?? NaN;

@@ -138,8 +138,8 @@ export class Observer {
     const isOutageAfter = outageTest(drive);
     let followsOutage = false;
     for (let at = fromPoint; at < point; at++) followsOutage ||= isOutageAfter(at);
-    return {
-      ...observation,
+    // A spread with new fields is many times slower, and this runs for every fix.
+    return Object.assign(observation, {
       point: this.window.numberOf(fix),
       eastMetres: previous
         ? previous.eastMetres + wrapDegrees(lon - previous.lon) * metresPerLonDegree((lat + previous.lat) / 2)
@@ -149,6 +149,6 @@ export class Observer {
       time: this.window.stampOf(fix),
       followsGap,
       followsOutage,
-    };
+    });
   }
 }
