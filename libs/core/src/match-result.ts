@@ -112,3 +112,20 @@ export interface RoadTotal extends Pick<Traversal, 'road' | 'name' | 'roadClass'
   /** `NaN` if no traversal had a speed. */
   medianSpeedKmh: number;
 }
+
+/** The properties of a feature in the result of matching. */
+export interface RouteProperties {
+  trace: string;
+  part: number;
+  trip: number;
+  kind: RoutePart['kind'];
+  roads: string[];
+  lengthMetres: number;
+  /** ISO text. */
+  start: string | null;
+  end: string | null;
+  confidence: number;
+  flags: PartFlag[];
+  /** Only where the part is unmatched. */
+  reason?: string;
+}

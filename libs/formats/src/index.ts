@@ -21,7 +21,6 @@ export {
   type RouteFeature,
   routeFeatures,
   RouteEncoder,
-  type RouteProperties,
 } from './results/route-geojson.js';
 export {
   POINTS_TABLE,

@@ -1,8 +1,8 @@
-import { bearingDegrees, LocalProjection, nearestShare, norm, wrapDegrees } from '@roadweave/geom';
+import { bearingDegrees, LocalProjection, wrapDegrees } from '@roadweave/geom';
 import RBush, { type BBox } from 'rbush';
 import { boxAround } from './box.js';
 import type { CollectedRoads, Split } from './collected-roads.js';
-import { UNITS_PER_DEGREE } from './graph-arrays.js';
+import { nearestSplits } from './nearest-splits.js';
 
 /** About two lanes: the width by which a drawn slip road can miss the road that it merges with. */
 const WIDEST_GAP_METRES = 8;
@@ -68,17 +68,9 @@ function findLooseEnds(collected: CollectedRoads, shared: Uint8Array): LooseEnd[
 
 /** Makes a road's nearest point the end's join, if it is the best so far. */
 function tryJoin(collected: CollectedRoads, end: LooseEnd, road: number): void {
-  const { frame } = end;
-  const firstVertexOfRoad = collected.firstVertexOfRoad.values;
-  for (let start = firstVertexOfRoad[road]; start + 1 < firstVertexOfRoad[road + 1]; start++) {
-    const [east, north] = [frame.eastMetres(collected.lon(start)), frame.northMetres(collected.lat(start))];
-    const stepEast = frame.eastMetres(collected.lon(start + 1)) - east;
-    const stepNorth = frame.northMetres(collected.lat(start + 1)) - north;
-    const share = nearestShare(east, north, stepEast, stepNorth);
-    const [joinEast, joinNorth] = [east + share * stepEast, north + share * stepNorth];
-    if (norm(joinEast, joinNorth) >= end.gapMetres) continue;
-
-    const degrees = Math.abs(wrapDegrees((end.travelDegrees - drawnDegrees(collected, start)) % 360));
+  for (const [split, metres] of nearestSplits(collected, road, end.frame, end.gapMetres)) {
+    if (metres >= end.gapMetres) continue;
+    const degrees = Math.abs(wrapDegrees((end.travelDegrees - drawnDegrees(collected, split.start)) % 360));
     const side = degrees < 90 ? 0 : 1;
     if (
       Math.min(degrees, 180 - degrees) > WIDEST_ANGLE_DEGREES ||
@@ -86,11 +78,8 @@ function tryJoin(collected: CollectedRoads, end: LooseEnd, road: number): void {
     ) {
       continue;
     }
-    end.gapMetres = norm(joinEast, joinNorth);
-    const [lon, lat] = [frame.lon(joinEast), frame.lat(joinNorth)].map((value) =>
-      Math.round(value * UNITS_PER_DEGREE),
-    );
-    end.join = { start, share, lon, lat };
+    end.gapMetres = metres;
+    end.join = split;
   }
 }
 

@@ -1,9 +1,9 @@
-import { LocalProjection, nearestShare, norm } from '@roadweave/geom';
+import { LocalProjection, norm } from '@roadweave/geom';
 import RBush, { type BBox } from 'rbush';
 import { boxAround } from './box.js';
 import type { CollectedRoads, Split } from './collected-roads.js';
 import { DisjointSets } from './disjoint-sets.js';
-import { UNITS_PER_DEGREE } from './graph-arrays.js';
+import { nearestSplits } from './nearest-splits.js';
 
 /** The end of a road that touches nothing. Its box holds the places within reach. */
 interface LooseEnd extends BBox {
@@ -100,21 +100,11 @@ function tryRoad(
   road: number,
   reachMetres: number,
 ): void {
-  const firstVertexOfRoad = collected.firstVertexOfRoad.values;
-  for (let start = firstVertexOfRoad[road]; start + 1 < firstVertexOfRoad[road + 1]; start++) {
-    const [east, north] = [frame.eastMetres(collected.lon(start)), frame.northMetres(collected.lat(start))];
-    const stepEast = frame.eastMetres(collected.lon(start + 1)) - east;
-    const stepNorth = frame.northMetres(collected.lat(start + 1)) - north;
-    const share = nearestShare(east, north, stepEast, stepNorth);
-    const [joinEast, joinNorth] = [east + share * stepEast, north + share * stepNorth];
-    if (norm(joinEast, joinNorth) > knot.gapMetres) continue;
-
-    knot.gapMetres = norm(joinEast, joinNorth);
-    const vertex = start + Math.round(share);
-    const [lon, lat] = [frame.lon(joinEast), frame.lat(joinNorth)].map((value) =>
-      Math.round(value * UNITS_PER_DEGREE),
-    );
-    knot.target = metresTo(collected, frame, vertex) <= reachMetres ? vertex : { start, share, lon, lat };
+  for (const [split, metres] of nearestSplits(collected, road, frame, knot.gapMetres)) {
+    if (metres > knot.gapMetres) continue;
+    knot.gapMetres = metres;
+    const vertex = split.start + Math.round(split.share);
+    knot.target = metresTo(collected, frame, vertex) <= reachMetres ? vertex : split;
   }
 }
 

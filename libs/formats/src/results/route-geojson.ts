@@ -1,25 +1,8 @@
-import type { PartFlag, RoutePart, TraceMatch } from '@roadweave/core';
+import type { RoutePart, RouteProperties, TraceMatch } from '@roadweave/core';
 import type { Feature, LineString } from 'geojson';
 import { FeatureEncoder } from './feature-encoder.js';
 import type { FeatureColumns, ResultFormat } from './result-format.js';
 import { COORDINATE_DECIMALS, isoTime, rounded } from './values.js';
-
-/** The properties of a feature in the result of matching. */
-export interface RouteProperties {
-  trace: string;
-  part: number;
-  trip: number;
-  kind: RoutePart['kind'];
-  roads: string[];
-  lengthMetres: number;
-  /** ISO text. */
-  start: string | null;
-  end: string | null;
-  confidence: number;
-  flags: PartFlag[];
-  /** Only where the part is unmatched. */
-  reason?: string;
-}
 
 /** One part of a route. An unmatched part has no geometry. */
 export type RouteFeature = Feature<LineString | null, RouteProperties>;

@@ -1,5 +1,5 @@
 // What the map page shows. All of it is plain JSON, in degrees, because it travels inside a report or over HTTP.
-import type { FixStatus, MapChange, PartFlag, RoutePart, RoadTotal } from '@roadweave/core';
+import type { FixStatus, MapChange, RoadTotal, RouteProperties } from '@roadweave/core';
 
 /** `[lon, lat]`. */
 export type Position = number[];
@@ -10,18 +10,7 @@ export type Box = [west: number, south: number, east: number, north: number];
 export interface PartFeature {
   type: 'Feature';
   geometry: { type: 'LineString'; coordinates: Position[] } | null;
-  properties: {
-    trace: string;
-    part: number;
-    kind: RoutePart['kind'];
-    roads: string[];
-    lengthMetres: number;
-    start: string | null;
-    end: string | null;
-    confidence: number;
-    flags: PartFlag[];
-    reason?: string;
-  };
+  properties: Omit<RouteProperties, 'trip'>;
 }
 
 /** A fix that has a position. */
