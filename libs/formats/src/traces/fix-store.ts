@@ -6,6 +6,8 @@ import { SpillFile } from './spill-file.js';
 
 /** How many records go to or come from the disk at a time. */
 const TRANSFER_RECORDS = 1 << 14;
+/** While each trace's fixes come together, a larger buffer would make no run on disk longer. */
+const GROUPED_RECORDS = 250_000;
 
 /** The fixes that one file has for one trace. */
 export class TracePiece {
@@ -32,7 +34,7 @@ export class TracePiece {
 
 /**
  * Takes fixes in any order and gives them back by trace. Each piece's records are chained in a buffer
- * of fixed size; when that is full, they go to disk as one run for each piece.
+ * of bounded size; when that is full, they go to disk as one run for each piece.
  */
 export class FixStore {
   fixCount = 0;
@@ -44,6 +46,7 @@ export class FixStore {
   private bufferedPieces: TracePiece[] = [];
   private spilledCount = 0;
   private spillFile?: SpillFile;
+  private isInterleaved = false;
   private isClosed = false;
 
   constructor(
@@ -67,6 +70,7 @@ export class FixStore {
       if (piece.fixCount === 0) this.pieces.push(piece);
     } else {
       this.nextInChain[piece.lastBuffered] = record;
+      if (piece.lastBuffered !== record - 1) this.isInterleaved = true;
     }
     piece.lastBuffered = record;
     piece.fixCount++;
@@ -112,11 +116,12 @@ export class FixStore {
 
   private makeRoom(): void {
     const { buffer, nextInChain, maxBufferedFixes } = this;
-    if (buffer.capacity === maxBufferedFixes) return this.spill();
+    const capacity = Math.min(maxBufferedFixes, this.isInterleaved ? Infinity : GROUPED_RECORDS);
+    if (buffer.capacity === capacity) return this.spill();
     // The system commits these pages only as they are written.
-    this.buffer = new FixRecords(maxBufferedFixes);
+    this.buffer = new FixRecords(capacity);
     this.buffer.bytes.set(buffer.bytes);
-    this.nextInChain = new Int32Array(maxBufferedFixes);
+    this.nextInChain = new Int32Array(capacity);
     this.nextInChain.set(nextInChain);
   }
 
