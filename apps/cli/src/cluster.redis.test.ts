@@ -76,9 +76,11 @@ describe('the output', () => {
       const run = start(`match lane.geojson small.csv ${method} --redis ${redis.url}`);
       expect(await run.status).toBe(0);
       expect(run.stdout).toBe(locally(`lane.geojson small.csv ${method}`).stdout);
-      expect(run.stdout).not.toBe(locally('lane.geojson small.csv --method hmm').stdout);
     }
-    expect(worker.stderr).toMatch(/Joined batch .*, model /);
+    expect(locally('lane.geojson small.csv --model model').stdout).not.toBe(
+      locally('lane.geojson small.csv').stdout,
+    );
+    expect(new Set(worker.stderr.match(/, model \w+/g)).size).toBe(2);
   });
 
   it("is on each batch's own network, with several at once and a worker that holds one of them", async () => {

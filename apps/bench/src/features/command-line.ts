@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
 
 /** Makes the process say its peak memory last of all. Threads load it too, and all report the one process. */
@@ -8,7 +8,8 @@ const REPORT_PEAK = `--import=data:text/javascript,${encodeURIComponent(
 
 /** Runs the `roadweave` that is on the path, as npm's scripts have it, and gives its peak memory in bytes. */
 export async function runRoadweave(words: string, folder: string): Promise<number> {
-  const { stderr } = await promisify(execFile)('roadweave', words.split(' '), {
+  // A process inherits the peak of the one that it replaces, so a small shell must stay between us and it.
+  const { stderr } = await promisify(exec)(`roadweave ${words} || exit`, {
     cwd: folder,
     env: { ...process.env, NODE_OPTIONS: REPORT_PEAK },
     maxBuffer: Infinity,
