@@ -16,6 +16,12 @@ export function checkRange(what: string, value: number | undefined, { least, mos
   );
 }
 
+/** Refuses an option that is given but is none of the known ones. */
+export function checkOneOf(what: string, value: string | undefined, known: readonly string[]): void {
+  if (value === undefined || known.includes(value)) return;
+  throw new InputError(`there is no ${what} "${value}"; choose from ${known.join(', ')}`);
+}
+
 const MINUTES: Range = { least: 0.1, most: 1_000_000 };
 
 export function checkMatchOptions({

@@ -11,7 +11,7 @@ import {
   RoadGraph,
   verifyPreparedFile,
 } from '@roadweave/roadgraph';
-import { checkMatchOptions, checkRange } from './check-options.js';
+import { checkMatchOptions, checkOneOf, checkRange } from './check-options.js';
 
 /** Options of {@link openNetwork}. */
 export interface NetworkOptions extends NetworkFileOptions {
@@ -133,6 +133,5 @@ function checkPreparedName(path: string): void {
 
 function checkNetworkOptions({ profile, snapMetres }: NetworkOptions): void {
   checkRange('the metres to snap', snapMetres, { least: 0, most: 50 });
-  if (profile === undefined || PROFILE_NAMES.includes(profile)) return;
-  throw new InputError(`there is no profile "${profile}"; choose from ${PROFILE_NAMES.join(', ')}`);
+  checkOneOf('profile', profile, PROFILE_NAMES);
 }

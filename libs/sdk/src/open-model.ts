@@ -9,7 +9,7 @@ import type { Network } from './network.js';
 export interface Model {
   /** As {@link Network.match}, but by `seq2seq`. */
   match(trace: Trace, options?: MatchOptions): TraceMatch;
-  /** The same results as one by one, and several times sooner for short traces. */
+  /** The same results as one by one, and sooner, since the network reads them in batches. */
   matchAll(traces: readonly Trace[], options?: MatchOptions): TraceMatch[];
   /** Frees the weights, which the garbage collector cannot do. */
   close(): void;

@@ -1,6 +1,5 @@
 import type { Trace, TraceMatch } from '@roadweave/core';
 import type { MatchOptions } from '@roadweave/matcher';
-import { RoadGraph } from '@roadweave/roadgraph';
 import { ChunkMatcher, type Job } from './batch/chunk-matcher.js';
 import { inChunks } from './batch/chunks.js';
 import { checkMatchOptions } from './check-options.js';
@@ -31,7 +30,7 @@ export async function shareNetwork(network: Network, options: MethodOptions = {}
 export async function joinNetwork({ job }: SharedNetwork): Promise<JoinedNetwork> {
   const matcher = await ChunkMatcher.start(job);
   return {
-    network: new Network(new RoadGraph(job.graphBytes)),
+    network: new Network(matcher.graph),
     match(trace, options = {}) {
       checkMatchOptions(options);
       return matcher.matchAlone(trace, options);

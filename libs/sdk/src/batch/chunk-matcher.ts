@@ -34,7 +34,6 @@ export interface ChunkResult {
 
 /** Matches and encodes chunks; the same code runs on the main thread and in workers. */
 export class ChunkMatcher {
-  private readonly graph: RoadGraph;
   private readonly matcher: Matcher;
   private readonly options: MatchOptions;
   private readonly encoder: RouteEncoder;
@@ -43,17 +42,18 @@ export class ChunkMatcher {
   static async start(job: Job): Promise<ChunkMatcher> {
     if (!job.model) return new ChunkMatcher(job);
     const { startModel } = await import('../models/model-matcher.js');
-    return new ChunkMatcher(job, await startModel(new RoadGraph(job.graphBytes), job.model));
+    const graph = new RoadGraph(job.graphBytes);
+    return new ChunkMatcher(job, graph, await startModel(graph, job.model));
   }
 
   constructor(
     private readonly job: Job,
+    readonly graph = new RoadGraph(job.graphBytes),
     private readonly model?: ModelMatcher,
   ) {
-    const { graphBytes, wanted, stopMinutes, splitAfterMinutes } = job;
-    this.graph = new RoadGraph(graphBytes);
+    const { wanted, stopMinutes, splitAfterMinutes } = job;
     this.encoder = new RouteEncoder(job.routeFormat);
-    this.matcher = model?.matcher ?? new Matcher(this.graph);
+    this.matcher = model?.matcher ?? new Matcher(graph);
     const traversals = wanted.roads || wanted.totals;
     this.options = {
       fixes: wanted.points || wanted.evidence || wanted.matches,

@@ -1,4 +1,5 @@
 import { InputError } from '@roadweave/core';
+import { checkOneOf } from '../check-options.js';
 import type { Network } from '../network.js';
 import { readModel } from './model-folder.js';
 import type { SavedModel } from './model-matcher.js';
@@ -12,9 +13,7 @@ export interface MethodOptions {
 }
 
 export function checkMethod({ method, model }: MethodOptions): void {
-  if (method !== undefined && method !== 'hmm' && method !== 'seq2seq') {
-    throw new InputError(`there is no method "${method}"; choose from hmm, seq2seq`);
-  }
+  checkOneOf('method', method, ['hmm', 'seq2seq']);
   if (method === 'hmm' && model !== undefined) {
     throw new InputError('--method hmm takes no --model; leave one out');
   }

@@ -1,6 +1,6 @@
 import { InputError } from '@roadweave/core';
 import { BOUND_SIGMAS, type Budget, type GridSettings, type PresetName, PRESETS } from '@roadweave/learning';
-import { checkRange, type Range } from '../check-options.js';
+import { checkOneOf, checkRange, type Range } from '../check-options.js';
 
 /** A preset, and what to change in it. */
 export type Choices = Partial<GridSettings & Budget> & { preset?: PresetName };
@@ -99,10 +99,4 @@ export function planResumedRun(
     }
   }
   return { ...saved.budget, ...given.budget };
-}
-
-function checkOneOf(what: string, value: string, known: readonly string[]): void {
-  if (!known.includes(value)) {
-    throw new InputError(`there is no ${what} "${value}"; choose from ${known.join(', ')}`);
-  }
 }
