@@ -15,3 +15,6 @@ export function section(heading: string, [header, ...rows]: readonly (readonly s
   const table = [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`);
   return `## ${heading}\n\n${table.join('\n')}\n`;
 }
+
+/** To three figures. */
+export const rate = (perSecond: number): string => Number(perSecond.toPrecision(3)).toLocaleString('en');

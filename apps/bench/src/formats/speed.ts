@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TraceMatch } from '@roadweave/core';
 import {
@@ -15,6 +14,7 @@ import {
 } from '@roadweave/formats';
 import { type Fix, networkOf, traceOf } from 'roadweave';
 import { section } from '../figures.js';
+import { withScratch } from '../scratch.js';
 import { bestSeconds } from '../timing.js';
 
 type SampleFix = Fix & { time: number };
@@ -36,8 +36,11 @@ export async function formatTables(mostFixes: number, only: string): Promise<str
     ['points-table.csv', writingPoints] as const,
   ];
 
-  const folder = mkdtempSync(join(tmpdir(), 'roadweave-bench-'));
-  const table = async (heading: string, tasks: (readonly [string, Task])[]): Promise<string> => {
+  const table = async (
+    folder: string,
+    heading: string,
+    tasks: (readonly [string, Task])[],
+  ): Promise<string> => {
     const rows = [['File', ...sizes.map((size) => `${size} fixes, ms`), 'Ratio', 'MB', 'Fixes a second']];
     for (const [name, task] of tasks.filter(([name]) => name.includes(only))) {
       const path = join(folder, name);
@@ -53,11 +56,10 @@ export async function formatTables(mostFixes: number, only: string): Promise<str
     }
     return section(heading, rows);
   };
-  try {
-    return `${await table('Readers', readers)}\n${await table('Writers', writers)}`;
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  return withScratch(
+    async (folder) =>
+      `${await table(folder, 'Readers', readers)}\n${await table(folder, 'Writers', writers)}`,
+  );
 }
 
 /** At 1 Hz and 11 m/s, with five decimals. */

@@ -1,5 +1,4 @@
-import { mkdtemp, rm, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeWhole } from '@roadweave/formats';
 import type { Command } from 'commander';
@@ -7,6 +6,7 @@ import { matchFiles, openNetwork, prepareNetwork, simulateFiles } from 'roadweav
 import { section } from '../figures.js';
 import { inOwnProcess, type Usage, usageSoFar } from '../own-process.js';
 import { parseCount } from '../parse-count.js';
+import { withScratch } from '../scratch.js';
 import { asGeoJson, asOsmPbf } from './country-files.js';
 import { Country } from './country.js';
 
@@ -36,16 +36,13 @@ export function addLargeMapsCommand(program: Command): void {
     .command('large-maps')
     .description('generate a country, and measure the time and memory to prepare it and to match on it')
     .option('--vertices <count>', 'of the largest size', parseCount, 20_000_000)
-    .action(async ({ vertices }: { vertices: number }) => {
-      const scratch = await mkdtemp(join(tmpdir(), 'roadweave-bench-'));
-      try {
+    .action(({ vertices }: { vertices: number }) =>
+      withScratch(async (scratch) => {
         const prepared = join(scratch, 'country.rwn');
         console.log(await prepareTable(vertices, scratch, prepared));
         console.log(await threadsTable(scratch, prepared));
-      } finally {
-        await rm(scratch, { recursive: true });
-      }
-    });
+      }),
+    );
 
   program
     .command('large-maps-step <step> <words...>', { hidden: true })

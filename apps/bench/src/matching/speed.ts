@@ -4,7 +4,7 @@ import type { Trace } from '@roadweave/core';
 import { TRACES_TABLE, writeWhole } from '@roadweave/formats';
 import { degrade, Random } from '@roadweave/simulate';
 import { matchFiles, type MatchFilesOptions, openNetwork, prepareNetwork } from 'roadweave';
-import { section } from '../figures.js';
+import { rate, section } from '../figures.js';
 import { bestSeconds } from '../timing.js';
 import { nameOf } from './accuracy.js';
 import { type DataSet, tracesOf } from './data-set.js';
@@ -36,7 +36,7 @@ export async function speedTables(set: DataSet, scratch: string): Promise<string
     const row = [nameOf({ periodSeconds, sigmaMetres: 0 })];
     for (const options of Object.values(settings)) {
       const seconds = await bestSeconds(() => matchFiles(prepared, [csv], options));
-      row.push(Number((fixCount / seconds).toPrecision(3)).toLocaleString('en'));
+      row.push(rate(fixCount / seconds));
     }
     rows.push(row);
   }

@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Trace } from '@roadweave/core';
 import { quantile } from '@roadweave/geom';
 import { matchFiles, prepareNetwork } from 'roadweave';
-import { section } from '../figures.js';
+import { rate, section } from '../figures.js';
 import { type DataSet, tracesOf } from '../matching/data-set.js';
 import { writeCopies } from '../matching/speed.js';
 import { bestSeconds } from '../timing.js';
@@ -15,7 +15,6 @@ const TRACES_PER_BATCH = 100;
 /** Several times what the queue holds. A client that is refused pauses, though for less than it is told to. */
 const OVERLOAD = { connections: 600, seconds: 20, pauseMs: 200, probeMs: 50 };
 
-const rate = (fixesPerSecond: number): string => Number(fixesPerSecond.toPrecision(3)).toLocaleString('en');
 const msAt = (outcomes: readonly Outcome[], share: number): string =>
   quantile(
     outcomes.map(({ ms }) => ms),
