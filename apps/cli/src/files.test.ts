@@ -105,7 +105,7 @@ it('lists every fix once in the table of points, with its other columns', () => 
       const listed = points
         .map((line) => line.split(','))
         .map((cells) => `${cells[1]} ${cells[0]} ${cells[12]}`);
-      expect(header).toMatch(/,distanceMetres,input_Status,vehicle$/);
+      expect(header).toMatch(/,distanceMetres,input_Status,vehicle,confidence$/);
       expect(listed.sort()).toEqual(
         chosen.map((row, index) => `${index + 1} ${row[0]} '${row.split(',')[4]}`).sort(),
       );

@@ -56,6 +56,11 @@ export interface SnappedFixes {
   offsetsMetres: Float64Array;
   /** Metres from the fix to its snapped position. */
   distancesMetres: Float64Array;
+  /**
+   * The expected share that is right of the way that leads to each fix, from 0 to 1. A part's first fix has that of the
+   * way from it, and a fix off the roads that of its part.
+   */
+  confidences: Float64Array;
   /** @internal The graph's edge, or -1. */
   edges: Int32Array;
   /** @internal Metres along that edge. */

@@ -39,6 +39,52 @@ describe('a road part', () => {
   });
 });
 
+describe("a fix's confidence", () => {
+  const diamond = scene({
+    in: '-600,0 0,0',
+    north: '0,0 400,150 800,0',
+    south: '0,0 400,-150 800,0',
+    out: '800,0 1400,0',
+  });
+  const across = [-500, -300, -100, 900, 1100, 1300].map((east) => ({
+    at: [east, 0],
+    time: START_TIME + east / 10,
+  }));
+
+  it('is low only at the end of the step that has two equal ways', () => {
+    const { fixes } = diamond.match(across, { fixes: true });
+    expect(Array.from(fixes.confidences, (confidence) => confidence > 0.9)).toEqual([
+      true,
+      true,
+      true,
+      false,
+      true,
+      true,
+    ]);
+    expect(fixes.confidences[3]).toBeCloseTo(0.6, 1);
+    expect(fixes.confidences[0]).toBe(fixes.confidences[1]);
+  });
+
+  it("gives the part's, as a mean by length", () => {
+    const { fixes, parts } = diamond.match(across, { fixes: true });
+    const rightMetres = fixes.confidences.reduce(
+      (sum, confidence, fix) => sum + confidence * (fixes.routeMetres[fix] - fixes.routeMetres[fix - 1] || 0),
+      0,
+    );
+    expect(rightMetres / parts[0].lengthMetres).toBeCloseTo(parts[0].confidence, 4);
+  });
+
+  it("is its step's if thinning left it out, and its part's off the roads", () => {
+    const match = street.match(drive('10,2 190,2 190,-400'), { fixes: true });
+    const ofPart = (part: number) =>
+      match.fixes.confidences.filter((_, fix) => match.fixes.parts[fix] === part);
+    expect(match.parts.map(({ kind }) => kind)).toEqual(['road', 'offroad']);
+    expect(Math.min(...ofPart(0))).toBeGreaterThan(0.8);
+    expect(new Set(ofPart(0)).size).toBeLessThan(ofPart(0).length / 2);
+    expect(new Set(ofPart(1))).toEqual(new Set([match.parts[1].confidence]));
+  });
+});
+
 describe('a trace without a route', () => {
   const swapped = street.traceOf(drive('0,0 200,0'));
   it.each([
@@ -93,6 +139,7 @@ describe('snapped fixes', () => {
     expect(match.fixes?.roads).toEqual(['b', 'b', 'b', undefined, 'a', undefined, 'a']);
     expect(rounded(match.fixes?.offsetsMetres ?? [])).toEqual([20, 100, 180, NaN, 150, NaN, 40]);
     expect(rounded(match.fixes?.distancesMetres ?? [])).toEqual([1, 0, 5, NaN, 4, NaN, 3]);
+    expect(rounded(match.fixes?.confidences ?? [])).toEqual([1, 1, 1, NaN, 1, NaN, 1]);
   });
 
   it('include those that thinning left out', () => {

@@ -2,7 +2,14 @@ import { expect, it } from '@jest/globals';
 import { readAllTraces } from '../testing/read-all.js';
 import { sampleMatch } from '../testing/sample-match.js';
 import { useScratchFolder } from '../testing/scratch-folder.js';
-import { POINTS_TABLE, ROADS_TABLE, STOPS_TABLE, TOTALS_TABLE, TRACES_TABLE } from './match-tables.js';
+import {
+  POINTS_TABLE,
+  pointsTableWith,
+  ROADS_TABLE,
+  STOPS_TABLE,
+  TOTALS_TABLE,
+  TRACES_TABLE,
+} from './match-tables.js';
 import { tableEncoder, writeTable } from './table-writer.js';
 
 const { pathOf } = useScratchFolder();
@@ -28,6 +35,7 @@ it('writes a row for each fix, with empty cells for what is unknown', () => {
     roads: ['7', undefined],
     offsetsMetres: Float64Array.of(100.04, NaN),
     distancesMetres: Float64Array.of(0.26, NaN),
+    confidences: Float64Array.of(0.87654, NaN),
   };
 
   const rows = csvOf(POINTS_TABLE, {
@@ -36,8 +44,18 @@ it('writes a row for each fix, with empty cells for what is unknown', () => {
   });
 
   expect(rows).toBe(
-    'a,4,2023-11-14T22:13:20.125Z,-8.1234567,41,matched,0,-8.12,41.00001,7,100,0.3,\na,9,,,,invalid,,,,,,,\n',
+    'a,4,2023-11-14T22:13:20.125Z,-8.1234567,41,matched,0,-8.12,41.00001,7,100,0.3,,0.877\na,9,,,,invalid,,,,,,,,\n',
   );
+});
+
+it.each([
+  [['ele'], 'ele,vehicle,confidence'],
+  [['Vehicle', 'road'], 'Vehicle,input_road,confidence'],
+  [['Confidence'], 'Confidence,vehicle,match_confidence'],
+])("puts a fix's confidence after the input's columns %j", (others, names) => {
+  const { columns } = pointsTableWith(others);
+
+  expect(columns.map(({ name }) => name).join()).toMatch(RegExp(`,distanceMetres,${names}$`));
 });
 
 it('writes traversals, stops and totals', () => {

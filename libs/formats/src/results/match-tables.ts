@@ -77,6 +77,15 @@ export function routeFeatures(match: TraceMatch): RouteFeature[] {
   return featuresOf(ROUTES_TABLE, { match }) as RouteFeature[];
 }
 
+const FIX_CONFIDENCE = {
+  name: 'confidence',
+  type: 'number',
+  decimals: 3,
+  missing: 'null',
+  description: 'The expected share that is right of the way that leads to the fix',
+  of: (fix: number, { match }: Match) => match.fixes?.confidences[fix],
+} as const;
+
 /** A row for each input fix, in recorded order. */
 export const POINTS_TABLE = defineTable({ rowsOf: ({ trace }: MatchedTrace) => trace.lons.keys() }, [
   TRACE,
@@ -131,6 +140,7 @@ export const POINTS_TABLE = defineTable({ rowsOf: ({ trace }: MatchedTrace) => t
     of: (fix, { match }) => match.fixes?.distancesMetres[fix],
   },
   VEHICLE,
+  FIX_CONFIDENCE,
 ]);
 
 /** {@link POINTS_TABLE} with the traces' other columns before `vehicle`, which is left out if it is one of them. */
@@ -141,8 +151,10 @@ export function pointsTableWith(otherColumns: readonly string[] = []): Table<Mat
     of: (fix, { trace }) => trace.otherColumns?.[at].cells[fix],
   }));
   const hasVehicle = otherColumns.some((name) => name.toLowerCase() === VEHICLE.name);
-  const own: Table<MatchedTrace, number> = { ...POINTS_TABLE, columns: POINTS_TABLE.columns.slice(0, -1) };
-  return withColumns<MatchedTrace, number>(own, hasVehicle ? others : [...others, VEHICLE], 'input_');
+  const own: Table<MatchedTrace, number> = { ...POINTS_TABLE, columns: POINTS_TABLE.columns.slice(0, -2) };
+  const joined = withColumns<MatchedTrace, number>(own, hasVehicle ? others : [...others, VEHICLE], 'input_');
+  // An input's own `confidence` keeps the name that earlier releases gave it.
+  return withColumns(joined, [FIX_CONFIDENCE], 'match_');
 }
 
 /** A row for each traversal of a road. */

@@ -17,6 +17,13 @@ const FIRST_OF_PART = EVIDENCE_NAMES.indexOf('partRivalChance');
 const damped = (value: number, unit: number, mostUnits = 9): number =>
   value > 0 ? Math.sqrt(Math.min(mostUnits, value / unit)) : 0;
 
+/** The expected share of a route's length that is right. */
+export interface RouteConfidence {
+  whole: number;
+  /** For each candidate, of the step that leads to it; the first has that of the second. Their mean by length is `whole`. */
+  steps: number[];
+}
+
 /** Estimates the share of a route's length that is right. */
 export class RoadConfidence {
   private readonly path: PathSummary;
@@ -29,11 +36,12 @@ export class RoadConfidence {
     this.path = new PathSummary(graph);
   }
 
-  of(route: Route, candidates: readonly Candidate[]): number {
+  of(route: Route, candidates: readonly Candidate[]): RouteConfidence {
     const { observedMetres } = route;
     const stepMetres = (at: number): number => observedMetres[at] - observedMetres[at - 1];
     const chances = rivalChancesOf(candidates, stepMetres);
     this.describePart(route, candidates, chances);
+    const steps = [NaN];
     let [wrongMetres, allMetres] = [0, 0];
     for (let at = 1; at < candidates.length; at++) {
       this.describeStep(candidates, at, chances[at]);
@@ -41,12 +49,17 @@ export class RoadConfidence {
       const metres = stepMetres(at) + 0.01;
       // Between two equal ways nothing else can tell, however plain they look.
       const tiedMetres = Math.min(metres, candidates[at].doubtMetres || 0);
-      wrongMetres += Math.max(tiedMetres, metres * this.calibration(this.evidence, candidates[at]));
+      const wrongShare = Math.max(tiedMetres / metres, this.calibration(this.evidence, candidates[at]));
+      steps.push(1 - wrongShare);
+      wrongMetres += wrongShare * metres;
       allMetres += metres;
     }
     const { noiseMetres } = candidates[candidates.length >> 1].observation;
     const missed = Math.max(1, noiseMetres / MISSING.fromNoiseMetres) ** MISSING.power;
-    return 1 - (missed * wrongMetres) / (allMetres + (missed - 1) * wrongMetres);
+    const seenShare = allMetres / (allMetres + (missed - 1) * wrongMetres);
+    for (let at = 1; at < steps.length; at++) steps[at] *= seenShare;
+    steps[0] = steps[1] ?? NaN;
+    return { whole: seenShare * (1 - wrongMetres / allMetres), steps };
   }
 
   private describePart(route: Route, candidates: readonly Candidate[], chances: Float64Array): void {

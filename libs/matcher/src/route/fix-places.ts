@@ -1,4 +1,4 @@
-import type { FlaggedStretch, SnappedFixes } from '@roadweave/core';
+import { firstAtLeast, type FlaggedStretch, type SnappedFixes } from '@roadweave/core';
 import { distanceMetres } from '@roadweave/geom';
 import type { RoadGraph, TagChoice } from '@roadweave/roadgraph';
 import type { Drive } from '../fixes/drive.js';
@@ -56,8 +56,10 @@ export class FixPlaces {
     const lonLat = new Float64Array(2);
     let [lastRoad, lastId] = [-1, ''];
     fixes.forEach((fix, point) => {
-      snapped.parts[fix] =
-        this.partOfPoint[point] < 0 ? -1 : this.builtParts[this.partOfPoint[point]].part.part;
+      if (this.partOfPoint[point] < 0) return;
+      const built = this.builtParts[this.partOfPoint[point]];
+      snapped.parts[fix] = built.part.part;
+      snapped.confidences[fix] = confidenceAt(built, point);
       const place = this.placeOf(point);
       if (!place) return;
       const { edge, metres } = place;
@@ -120,6 +122,12 @@ export class FixPlaces {
   }
 }
 
+/** That of the step which a point ends or lies in. The points of a pause between trips have the nearest step's. */
+function confidenceAt({ part, last, onRoad }: BuiltPart, point: number): number {
+  if (!onRoad?.observedConfidences) return part.confidence;
+  return onRoad.observedConfidences[firstAtLeast(onRoad.observedPoints, Math.min(last, point))];
+}
+
 /** A point that only jitters round a vertex of the part's line lies at that vertex. */
 function placesOffRoads(built: BuiltPart): Float64Array {
   const { first, last, linePoints = [] } = built;
@@ -139,6 +147,7 @@ export function unsnappedFixes(count: number): SnappedFixes {
     roads: new Array<string | undefined>(count).fill(undefined),
     offsetsMetres: unknown(),
     distancesMetres: unknown(),
+    confidences: unknown(),
     edges: new Int32Array(count).fill(-1),
     edgeMetres: unknown(),
     routeMetres: unknown(),

@@ -16,7 +16,13 @@ import type { Stretch } from './stretches.js';
 export interface BuiltPart extends Span {
   part: RoutePart;
   /** Absent off the roads. */
-  onRoad?: { route: Route; inferred: RouteRange[]; observedPoints: number[]; observedAlternatives: number[] };
+  onRoad?: {
+    route: Route;
+    inferred: RouteRange[];
+    observedPoints: number[];
+    observedAlternatives: number[];
+    observedConfidences?: number[];
+  };
   /** Off the roads, the point that each vertex of the line stands for. */
   linePoints?: number[];
 }
@@ -60,7 +66,8 @@ export function buildParts(
     part.lonLats = lineOf(graph, route.pieces);
     part.roads = roadsOf(graph, route);
     part.lengthMetres = lengthOf(route);
-    part.confidence = confidence?.of(route, candidates) ?? NaN;
+    const confidences = confidence?.of(route, candidates);
+    part.confidence = confidences?.whole ?? NaN;
     const inferred = findInferredRanges(drive, stretch, route);
     part.inferredMetres = metresWithin(inferred);
     part.flags = breachesOf(graph, route.pieces);
@@ -74,6 +81,7 @@ export function buildParts(
         inferred,
         observedPoints: candidates.map(({ observation }) => observation.point),
         observedAlternatives: candidates.map(({ alternatives }) => alternatives),
+        observedConfidences: confidences?.steps,
       },
     };
   });

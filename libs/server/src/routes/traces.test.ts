@@ -37,6 +37,7 @@ describe('POST /v1/match', () => {
       road: 'north',
       offsetMetres: 100,
       distanceMetres: 3,
+      confidence: expect.closeTo(1, 1),
     });
     expect(reply.traversals.map(({ name, metres }) => [name, metres])).toEqual([
       ['Main', 300],
