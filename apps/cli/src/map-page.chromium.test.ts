@@ -20,6 +20,7 @@ import {
   driveOf,
   ENDLESS,
   FLEET,
+  FORK,
   HOSTILE_ROAD,
   HOSTILE_TRACE,
   positionOf,
@@ -29,6 +30,7 @@ import {
 const { folder, roadweave, write } = commandLine({ 'village.geojson': VILLAGE, 'fleet.csv': FLEET });
 const open = useBrowser();
 const serve = useServers(folder);
+const serveFork = useServers(commandLine({ 'village.geojson': FORK.network }).folder);
 let url: string;
 
 const fileOf = (name: string, text: string) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(text) });
@@ -54,12 +56,20 @@ it("draws the server's roads, matches an upload, shows a trace and downloads the
   expect(await cardAt(page, COLOURS.countOf2)).toMatch(/Forward 2 traversals, 3\d km\/h/);
   await page.click('#colouring >> text=Routes');
   await page.click('#list >> text=tunnel');
-  expect(await cardAt(page, COLOURS.doubt)).toMatch(/^No fixes/);
+  expect(await wordsIn(page, '#facts')).toContain('Inferred stretches No fixes');
 
   const texts = ({ features }) => features.map((feature) => JSON.stringify(feature)).sort();
   const { json } = await downloadOf(page, '#download');
   expect(Object.keys(json)).toEqual(['type', 'features']);
   expect(texts(json)).toEqual(texts(JSON.parse(roadweave('match', 'village.geojson', 'fleet.csv').stdout)));
+});
+
+it("marks a doubtful step from the server's confidence in its fix", async () => {
+  const page = await open(await serveFork());
+
+  await upload(page, fileOf('fork.csv', FORK.trace));
+
+  expect(await cardAt(page, COLOURS.doubt)).toMatch(FORK.doubt);
 });
 
 it('takes a dropped file, opens its only trace, and keeps names as text', async () => {

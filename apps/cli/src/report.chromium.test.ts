@@ -15,7 +15,7 @@ import {
 } from './testing/browser.js';
 import { commandLine } from './testing/command-line.js';
 import { useTileServer } from './testing/servers.js';
-import { CSV_HEADER, driveOf, FLEET, HOSTILE_ROAD, HOSTILE_TRACE, VILLAGE } from './testing/village.js';
+import { CSV_HEADER, driveOf, FLEET, FORK, HOSTILE_ROAD, HOSTILE_TRACE, VILLAGE } from './testing/village.js';
 
 const { folder, read, write, roadweave } = commandLine({ 'village.geojson': VILLAGE, 'fleet.csv': FLEET });
 const open = useBrowser();
@@ -51,10 +51,21 @@ describe("match's report", () => {
     expect(await cardAt(page, COLOURS.ink)).toMatch(/^Fix \d+ Status .* Time 2023-11-14 22:1\d:\d\d UTC/);
   });
 
-  it('opens at the trace in its address, and tells why a stretch is doubtful', async () => {
+  it('opens at the trace in its address, and does not doubt the only way across its gap', async () => {
     const page = await open(urlOf('match.html', '#trace=tunnel'));
 
-    expect(await cardAt(page, COLOURS.doubt)).toMatch(/^No fixes Length 1.[01] km/);
+    expect(await wordsIn(page, '#facts')).toMatch(/Inferred stretches No fixes 1.[01] km/);
+    await findColour(page, COLOURS.route);
+    await waitForNo(page, COLOURS.doubt);
+  });
+
+  it('marks the step that has two equal ways as doubtful, and tells why', async () => {
+    write('fork.geojson', FORK.network);
+    write('fork.csv', FORK.trace);
+    roadweave('match', 'fork.geojson', 'fork.csv', '--report', 'fork.html');
+    const page = await open(urlOf('fork.html', '#trace=either'));
+
+    expect(await cardAt(page, COLOURS.doubt)).toMatch(FORK.doubt);
   });
 
   it("steps through the traces by key, and goes back with the browser's button", async () => {

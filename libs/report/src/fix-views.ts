@@ -23,6 +23,7 @@ export function fixViews(trace: Trace, match: TraceMatch): FixList {
               position: positionAt(fixes.lons[fix], fixes.lats[fix]),
               road,
               distanceMetres: Math.round(10 * fixes.distancesMetres[fix]) / 10,
+              confidence: Math.round(1000 * fixes.confidences[fix]) / 1000,
             },
     };
   };

@@ -10,7 +10,7 @@ const ROOM = {
   unmatched: { items: 200, bytes: 4e6 },
 };
 /** What each takes in JSON, roughly. */
-const BYTES = { fix: 190, part: 250, vertex: 25, road: 12, event: 170 };
+const BYTES = { fix: 210, part: 250, vertex: 25, road: 12, event: 170 };
 
 type Kept = { trace: Trace; match: TraceMatch } | TraceView;
 

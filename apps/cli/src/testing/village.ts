@@ -66,6 +66,21 @@ export const FLEET = [
   driveOf('abroad', [90_000, 0], [90_200, 0]),
 ].join('');
 
+/** Two equal ways round a field, a trace with no fix on either, and what the page says of that step. */
+export const FORK = {
+  network: JSON.stringify({
+    type: 'FeatureCollection',
+    features: [
+      road('in', 'West Road', [0, 0], [400, 0]),
+      road('upper', 'Upper Road', [400, 0], [800, 150], [1200, 0]),
+      road('lower', 'Lower Road', [400, 0], [800, -150], [1200, 0]),
+      road('out', 'East Road', [1200, 0], [1600, 0]),
+    ],
+  }),
+  trace: CSV_HEADER + driveOf('either', [50, 0], [350, 0], [1250, 0, 'jump'], [1550, 0]),
+  doubt: /^Few fixes Length 95\d m [45]\d.\d% confidence/,
+};
+
 /** With this in its environment, the command's matcher throws on {@link FAULTY} and never ends on {@link ENDLESS}. */
 export const WITH_FAULTS = {
   NODE_OPTIONS: `--import ${pathToFileURL('apps/cli/src/testing/faulty-matcher.mjs')}`,

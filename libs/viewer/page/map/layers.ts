@@ -171,7 +171,7 @@ export function layers(): LayerSpecification[] {
     line('hovered-casing', 'hovered', ['route', 'offroad', 'new'], paper, 7),
     line('hovered', 'hovered', ['route', 'offroad', 'new'], ink, 3.5),
 
-    line('picked-doubts', 'picked', ['doubt', 'inferred'], doubt, zoomed(16, 0.8), { 'line-opacity': 0.6 }),
+    line('picked-doubts', 'picked', ['doubt'], doubt, zoomed(16, 0.8), { 'line-opacity': 0.6 }),
     line('passes', 'picked', ['pass'], passColour, 1.3, { 'line-opacity': 0.4 }),
     { ...dots('pass-fixes', 'picked', ['pass'], passColour, 2.2, 0), filter: is('pass') },
     line('picked-linked', 'picked', ['linked'], good, zoomed(2.5), { 'line-opacity': 0.6 }),

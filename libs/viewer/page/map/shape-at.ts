@@ -7,6 +7,7 @@ const ABOVE_ROADS = [
   ['fixes'],
   ['picked-flags'],
   ['picked-doubts', 'passes'],
+  ['picked-inferred'],
   ['markers', 'pins'],
   ['new-lines', 'old-lines', 'off-roads', 'doubts', 'routes'],
 ];

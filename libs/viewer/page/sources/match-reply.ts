@@ -9,7 +9,7 @@ import type { Results } from '../results.js';
 export type MatchReply = MatchJson<'fixes' | 'traversals' | 'stops' | 'flagged'>;
 
 type FixRow = MatchReply['fixes'][number];
-/** From `snappedLon` on, all of a fix is null unless its `road` is set. */
+/** From `snappedLon` on, nothing of a fix is null if its `road` is set. */
 type Filled<Row> = { [Name in keyof Row]: NonNullable<Row[Name]> };
 
 const byTrace = <Row extends { trace: string }>(rows: Row[]): Map<string, Row[]> =>
@@ -58,14 +58,15 @@ export function resultsOf(
 
 function fixView(fix: FixRow): FixView {
   const { row, time, status, part, road } = fix;
-  const { lon, lat, snappedLon, snappedLat, distanceMetres } = fix as Filled<FixRow>;
+  const { lon, lat, snappedLon, snappedLat, distanceMetres, confidence } = fix as Filled<FixRow>;
   return {
     row,
     status,
     position: [lon, lat],
     time: time === null ? undefined : Date.parse(time) / 1000,
     part: part ?? undefined,
-    snapped: road === null ? undefined : { position: [snappedLon, snappedLat], road, distanceMetres },
+    snapped:
+      road === null ? undefined : { position: [snappedLon, snappedLat], road, distanceMetres, confidence },
   };
 }
 

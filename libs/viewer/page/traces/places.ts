@@ -1,6 +1,5 @@
 import type { PartFlag } from '@roadweave/core';
 import { wrapDegrees } from '@roadweave/geom';
-import { SURE_CONFIDENCE } from '../../src/map/doubts.js';
 import { MeasuredLine, metresBetween } from '../../src/map/measured-line.js';
 import type {
   Box,
@@ -25,7 +24,9 @@ export interface Place extends Row, Mark {
   time?: number;
 }
 
-/** Below this, a confidence is shown in red. */
+/** From this on, the confidence of a trace or a part is shown in green. */
+export const SURE_CONFIDENCE = 0.8;
+/** Below this, it is shown in red. */
 const POOR_CONFIDENCE = 0.6;
 
 const FLAGS: Record<PartFlag, string> = {
@@ -39,16 +40,16 @@ const FLAGS: Record<PartFlag, string> = {
 
 export function describeDoubt({ cause, amount = 0 }: Doubt): { title: string; note: string } {
   const [title, note] = {
-    far: ['Far from its fixes', 'Reception was poor, or the map is wrong here.'],
-    detour: ['A long way round', 'No fix shows this detour; the map may lack a link.'],
-    silence: ['No fixes', 'This is the likeliest way between two distant fixes.'],
     standing: [
       `Stood still for ${duration(amount)}`,
       'It hardly moved, so this route may be only the drift of its receiver.',
     ],
     short: ['Too short to be sure', 'So short a drive fits several roads.'],
-    noisy: ['Noisy fixes', `They usually lie ${distance(amount)} from the route, so nearby roads fit too.`],
-    sparse: ['Few fixes', `They are usually ${distance(amount)} apart, which leaves several ways open.`],
+    noisy: [
+      'Noisy fixes',
+      `Here they lie about ${distance(amount)} from the route, so nearby roads fit too.`,
+    ],
+    sparse: ['Few fixes', `Here they are about ${distance(amount)} apart, which leaves several ways open.`],
     irregular: ['An unusual route', 'It turns round or breaks a rule of the map, as wrong routes often do.'],
     rivals: [
       'Other routes may fit',
@@ -100,12 +101,9 @@ export function placesOf(trace: TraceView): Record<string, Place[]> {
   const { doubts, flagged, fixes, stops, parts } = trace;
   const lineOf = lineCutter(trace);
   const gaps = flagged.filter(({ flag }) => flag === 'gap');
-  const isGap = ({ cause, part, fromMetres, toMetres }: Doubt): boolean =>
-    cause === 'silence' &&
-    gaps.some((gap) => gap.part === part && gap.fromMetres < toMetres && fromMetres < gap.toMetres);
   return {
     'Worth a look': [
-      ...doubts.filter((doubt) => !isGap(doubt)).map((doubt) => doubtPlace(doubt, lineOf(doubt))),
+      ...doubts.map((doubt) => doubtPlace(doubt, lineOf(doubt))),
       ...flagged.filter(({ flag }) => flag !== 'gap').map((stretch) => flagPlace(stretch, lineOf(stretch))),
       ...ignoredFixes(fixes),
     ],
@@ -121,7 +119,14 @@ const known = (time: number): number | undefined => (Number.isFinite(time) ? tim
 function doubtPlace(doubt: Doubt, line: Position[]): Place {
   const { title, note } = describeDoubt(doubt);
   const badge = { text: distance(doubt.toMetres - doubt.fromMetres), tone: 'doubt' } as const;
-  return { title, note, badge, line, label: title, role: 'doubt' };
+  return {
+    title,
+    note: dotted(`${percent(doubt.confidence)} confidence`, note),
+    badge,
+    line,
+    label: title,
+    role: 'doubt',
+  };
 }
 
 function flagPlace(

@@ -88,6 +88,7 @@ function fixCard(fix: FixView, roadNames: ReadonlyMap<string, string>): HTMLElem
     Time: moment(time),
     Road: snapped && (roadNames.get(snapped.road) || snapped.road),
     Distance: snapped && distance(snapped.distanceMetres),
+    Confidence: snapped && percent(snapped.confidence),
     'Lat, lon': `${position[1].toFixed(6)}, ${position[0].toFixed(6)}`,
   });
 }

@@ -1,5 +1,4 @@
 import { boxOf } from '../../src/map/box.js';
-import { SURE_CONFIDENCE } from '../../src/map/doubts.js';
 import type { TraceView } from '../../src/map/views.js';
 import { note } from '../dom.js';
 import { download } from '../download.js';
@@ -7,7 +6,7 @@ import type { Item, Tab } from '../items.js';
 import type { Row, Tag } from '../panel/rows.js';
 import type { Results } from '../results.js';
 import { BY_NAME, counted, distance, dotted, grouped } from '../wording.js';
-import { confidenceTag, describeDoubt, whyUnmatched } from './places.js';
+import { confidenceTag, describeDoubt, SURE_CONFIDENCE, whyUnmatched } from './places.js';
 import { lengthMetresOf, openTrace } from './trace-details.js';
 import { traceOutline } from './trace-shapes.js';
 

@@ -15,66 +15,74 @@ const partOf = (line: string, more = {}) => ({
   properties: { trace: 'van', kind: 'road', part: 0, confidence: 1, lengthMetres: 1000, flags: [], ...more },
 });
 
-/** Each fix is its snapped place in metres and, unless that is 3, its distance from there. */
+/** Each fix is its snapped place in metres, then its confidence unless that is 1, and its distance unless that is 3. */
 const fixesOf = (places: string) =>
   numbersOf(places).map((place) => ({
     part: 0,
-    snapped: { position: positionOf(place), distanceMetres: place[2] ?? 3 },
+    snapped: { position: positionOf(place), confidence: place[2] ?? 1, distanceMetres: place[3] ?? 3 },
   }));
 
-function doubtsOf(line: string, places: string) {
-  const part = partOf(line);
+const NO_EVENTS = { flagged: [], stops: [] };
+
+function doubtsOf(line: string, places: string, properties = {}) {
+  const part = partOf(line, properties);
   const measured = new MeasuredLine(part.geometry.coordinates);
-  return findDoubts([part], fixesOf(places), []).map(({ cause, fromMetres, toMetres }) => {
-    const vertices = textOf(measured.between(fromMetres, toMetres)).split(' ');
-    return `${cause} ${[...new Set(vertices)].join(' ')}`;
-  });
+  return findDoubts([part], places ? fixesOf(places) : [], NO_EVENTS).map(
+    ({ confidence, fromMetres, toMetres }) => {
+      const vertices = textOf(measured.between(fromMetres, toMetres)).split(' ');
+      return `${confidence.toFixed(2)}: ${[...new Set(vertices)].join(' ')}`;
+    },
+  );
 }
 
-it('doubts nothing where close fixes follow the route round a corner', () => {
-  expect(doubtsOf('0,0 200,0 200,200', '0,0 100,0 200,50 200,200')).toEqual([]);
+it('doubts no sure step, however long, roundabout or far from its fixes', () => {
+  expect(doubtsOf('0,0 100,0 100,150 150,150 150,0 3000,0', '0,0 90,0 160,0 200,0,0.95,90 3000,0')).toEqual(
+    [],
+  );
 });
 
-it('doubts the steps to and from a distant fix as one stretch', () => {
-  expect(doubtsOf('0,0 250,0 500,0', '0,0 100,0 200,0,60 300,0 500,0')).toEqual(['far 100,0 250,0 300,0']);
-});
-
-it('allows a noisy trace more distance, up to a point', () => {
-  expect(doubtsOf('0,0 200,0', '0,0,90 100,0,90 200,0,90')).toEqual(['far 0,0 200,0']);
-  expect(doubtsOf('0,0 300,0', '0,0,35 100,0,40 200,0,60 300,0,35')).toEqual([]);
-});
-
-it('doubts a way round the block between two neighbouring fixes', () => {
-  expect(doubtsOf('0,0 100,0 100,150 150,150 150,0 300,0', '0,0 90,0 160,0 300,0')).toEqual([
-    'detour 90,0 100,0 100,150 150,150 150,0 160,0',
+it('doubts the way that leads to an unsure fix, and no more of its part', () => {
+  expect(doubtsOf('0,0 200,0 200,200', '0,0 100,0 200,50,0.3 200,200', { confidence: 0.7 })).toEqual([
+    '0.30: 100,0 200,0 200,50',
   ]);
 });
 
-it('doubts a long step among short ones, but not among its like', () => {
-  expect(doubtsOf('0,0 3000,0', '0,0 50,0 100,0 1100,0 1150,0')).toEqual(['silence 100,0 1100,0']);
-  expect(doubtsOf('0,0 3000,0', '0,0 1000,0 2000,0 3000,0')).toEqual([]);
+it('joins unsure steps in a row, and weighs them by their lengths', () => {
+  expect(doubtsOf('0,0 900,0', '0,0 100,0 400,0,0.8 400,0 500,0,0.4 700,0 900,0,0.5')).toEqual([
+    '0.70: 100,0 500,0',
+    '0.50: 700,0 900,0',
+  ]);
 });
 
-it('does not take a fix that jitters backwards for the way home on the same road', () => {
-  const out = '0,0 100,0 90,0 200,0 300,0 400,0 500,0 600,0';
-  expect(doubtsOf('0,0 600,0 0,0', `${out} 500,0 400,0 300,0 200,0 100,0 0,0`)).toEqual([]);
+it('doubts the right pass over a road that is driven twice', () => {
+  const fixes = fixesOf('0,0 100,0 90,0 300,0 600,0 300,0 100,0,0.5 0,0');
+
+  expect(findDoubts([partOf('0,0 600,0 0,0')], fixes, NO_EVENTS)).toMatchObject([
+    { fromMetres: expect.closeTo(900, 0), toMetres: expect.closeTo(1100, 0) },
+  ]);
 });
 
-const CLOSE = '0,0 300,0 600,0 900,0';
+it('judges a part without snapped fixes as a whole', () => {
+  expect(doubtsOf('0,0 500,0', '', { confidence: 0.6 })).toEqual(['0.60: 0,0 500,0']);
+  expect(doubtsOf('0,0 500,0', '', { confidence: 0.95 })).toEqual([]);
+});
+
+const CLOSE = '0,0 300,0,0.5 600,0,0.5 900,0';
 const PARKED = { lengthMetres: 60, start: '1970-01-01T00:01:00Z', end: '1970-01-01T00:40:00Z' };
 
 it.each([
   ['standing', 2100, PARKED, CLOSE],
   ['short', undefined, { lengthMetres: 60 }, CLOSE],
-  ['noisy', 20, {}, '0,0,20 300,0,20 600,0,25'],
-  ['sparse', 500, {}, '0,0 500,0 1000,0'],
-  ['irregular', undefined, { flags: ['wrong-way'] }, CLOSE],
+  ['noisy', 20, {}, '0,0 100,0 200,0 300,0,0.5,20 400,0'],
+  ['sparse', 500, {}, '0,0 50,0 100,0 600,0,0.5 650,0'],
+  ['irregular', undefined, {}, '0,0 700,0 900,0,0.5'],
   ['rivals', undefined, {}, CLOSE],
   ['near-roads', undefined, { kind: 'offroad' }, CLOSE],
-])('gives a part of low confidence the cause %s', (cause, amount, properties, places) => {
-  const part = partOf('0,0 1000,0', { confidence: 0.5, ...properties });
-
-  const doubts = findDoubts([part], fixesOf(places), [{ startTime: 0, endTime: 2160 }]);
+])('gives a doubtful stretch the cause %s', (cause, amount, properties, places) => {
+  const doubts = findDoubts([partOf('0,0 1000,0', properties)], fixesOf(places), {
+    stops: [{ startTime: 0, endTime: 2160 }],
+    flagged: [{ part: 0, flag: 'wrong-way', fromMetres: 800, toMetres: 850 }],
+  });
 
   expect(doubts.map((doubt) => [doubt.cause, doubt.amount && Math.round(doubt.amount)])).toEqual([
     [cause, amount],

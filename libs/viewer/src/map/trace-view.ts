@@ -18,7 +18,7 @@ export function traceView(
   { flagged = [], stops = [] }: Partial<Pick<TraceView, 'flagged' | 'stops'>> = {},
 ): TraceView {
   // First, as V8 puts objects straight into its old space once it has seen many of their kind kept.
-  const doubts = findDoubts(parts, fixes, stops);
+  const doubts = findDoubts(parts, fixes, { flagged, stops });
   const stride = Math.ceil(fixes.length / MOST_SHOWN_FIXES);
   return {
     id: parts[0].properties.trace,

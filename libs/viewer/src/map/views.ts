@@ -23,24 +23,15 @@ export interface FixView {
   status: FixStatus;
   /** The part that it belongs to, if any. */
   part?: number;
-  /** Its place on the route, if it is matched. */
-  snapped?: { position: Position; road: string; distanceMetres: number };
+  /** Its place on the route and the confidence of the way that leads there, if it is matched. */
+  snapped?: { position: Position; road: string; distanceMetres: number; confidence: number };
 }
 
-/** A stretch of a route that its fixes support poorly. */
+/** A stretch of a route that has a low confidence. */
 export interface Doubt {
-  /** The first three are found between two fixes. The others explain the low confidence of a whole part. */
-  cause:
-    | 'far'
-    | 'detour'
-    | 'silence'
-    | 'standing'
-    | 'short'
-    | 'noisy'
-    | 'sparse'
-    | 'irregular'
-    | 'rivals'
-    | 'near-roads';
+  /** That of its steps, weighted by their lengths. */
+  confidence: number;
+  cause: 'standing' | 'short' | 'noisy' | 'sparse' | 'irregular' | 'rivals' | 'near-roads';
   /** The seconds of `standing`, or the usual metres of `noisy` and `sparse`. */
   amount?: number;
   part: number;
