@@ -3,6 +3,7 @@ export { RecordedDrives } from './lattice/recorded-drives.js';
 export type { TrustTrial } from './self-taught/choose-trust.js';
 export { selfTaughtMatcher } from './self-taught/self-taught-matcher.js';
 export { teachFromTraces } from './self-taught/teach-from-traces.js';
+export { fitGridConfidence } from './grid/fit-grid-confidence.js';
 export { GridModel } from './grid/grid-model.js';
 export { scoreLikeliestPaths } from './grid/likeliest-paths.js';
 export { PRESETS } from './grid/settings.js';

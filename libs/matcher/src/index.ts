@@ -6,6 +6,7 @@ export { canBridge } from './lattice/step-costs.js';
 export { Decoder } from './lattice/decoder.js';
 export { joinPaths, type Route } from './route/route.js';
 export { Candidate } from './lattice/candidate.js';
+export { PathCursor } from './lattice/path-cursor.js';
 export { LiveMatcher, type LiveState } from './live/live-matcher.js';
 export type { LivePosition } from './live/position-guess.js';
 export type { SettledPiece } from './live/settled-route.js';
@@ -28,7 +29,7 @@ export type { Habits } from './lattice/edge-costs.js';
 export { STEP_FEATURE_COUNT } from './learned/step-features.js';
 export { FactorGradients } from './learned/factor-gradients.js';
 export { setFactors, type TripFeatures, TwoPassMatcher } from './learned/two-pass-matcher.js';
-export { EVIDENCE_NAMES } from './confidence/calibration.js';
+export { EVIDENCE_NAMES, logisticCalibration } from './confidence/calibration.js';
 export { type LabelledStep, labellingSteps } from './confidence/labelled-steps.js';
 export { checkMatchOptions } from './check-options.js';
 export {

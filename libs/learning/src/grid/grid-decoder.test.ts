@@ -1,10 +1,9 @@
 import { beforeAll, expect, it } from '@jest/globals';
 import { STATUS_CODE, type Trace } from '@roadweave/core';
 import { LocalProjection } from '@roadweave/geom';
-import { Matcher } from '@roadweave/matcher';
 import { useBackend } from '@roadweave/model';
 import { buildGraph } from '@roadweave/roadgraph';
-import { GridDecoder } from './grid-decoder.js';
+import { GridMatcher } from './grid-matcher.js';
 import type { GridModel } from './grid-model.js';
 import { scoreLikeliestPaths } from './likeliest-paths.js';
 import { PRESETS } from './settings.js';
@@ -58,13 +57,13 @@ function traceOf(places: number[][], periodSeconds: number): Trace {
 }
 
 let model: GridModel;
-let matcher: Matcher;
+let matcher: GridMatcher;
 beforeAll(async () => {
   await useBackend('wasm');
   model = untrainedGridModel(graph, 'test', SETTINGS);
   const training = new Training(model, { budget: { epochs: 1 }, steps: 0, seconds: 0, curve: [] });
   while (training.shareDone < 1) await training.step();
-  matcher = new Matcher(graph, new GridDecoder(model));
+  matcher = new GridMatcher(model);
 });
 
 it('comes near exact Viterbi on unseen paths, which an untrained model does not', async () => {
@@ -90,6 +89,20 @@ it('follows a drive from one road over to the next', () => {
   const trace = traceOf([...eastwards(100, 1200, 0, 10), [1200, 12], ...eastwards(1200, 2300, 25, 10)], 1);
 
   expect(matcher.match(trace).parts.map(({ roads }) => roads)).toEqual([['south', 'link1200', 'north']]);
+});
+
+it('is sure of a road that the fixes follow, and in doubt midway between two', () => {
+  const doubtfulShare = (north: number) => {
+    const [{ history }] = matcher.decode(traceOf(eastwards(650, 1150, north, 100), 10));
+    return history.reduce((metres, { doubtMetres }) => metres + doubtMetres, 0) / 500;
+  };
+  const confidence = (north: number) =>
+    matcher.match(traceOf(eastwards(650, 1150, north, 100), 10)).parts[0].confidence;
+
+  expect(doubtfulShare(0)).toBeLessThan(0.05);
+  expect(doubtfulShare(12.5)).toBeGreaterThan(0.25);
+  expect(confidence(0)).toBeGreaterThan(0.9);
+  expect(confidence(12.5)).toBeLessThan(0.7);
 });
 
 it('passes over a fix that is near no road', () => {

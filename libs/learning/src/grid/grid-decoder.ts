@@ -1,8 +1,8 @@
-import { canBridge, Candidate, type Observation, type RouteDecoder } from '@roadweave/matcher';
+import { canBridge, Candidate, type Observation, PathCursor, type RouteDecoder } from '@roadweave/matcher';
 import { beamSearch, type Decision } from '@roadweave/model';
 import { DriveLayers, type EdgeSpot } from './drive-lattice.js';
 import type { GridModel, MoveChoice } from './grid-model.js';
-import type { Lattice, PlaneFix } from './lattice.js';
+import type { Lattice, Move, PlaneFix } from './lattice.js';
 
 type SpotDecision = Decision<MoveChoice<EdgeSpot>>;
 
@@ -22,9 +22,11 @@ const MOST_SKIPPED = 2;
 /** Lets a grid model choose a trace's route, piece by piece. Each piece starts where the last was cut, so they join. */
 export class GridDecoder implements RouteDecoder {
   private readonly layers: DriveLayers;
+  private readonly path: PathCursor;
 
   constructor(private readonly model: GridModel) {
     this.layers = new DriveLayers(model.dictionaries, model.index);
+    this.path = new PathCursor(model.dictionaries.graph);
   }
 
   decode(observations: readonly Observation[]): Candidate[] {
@@ -39,12 +41,17 @@ export class GridDecoder implements RouteDecoder {
       }
       const [decisions] = beamSearch(model.network, [model.maskedSource(piece)], model.settings.beamWidth);
       const keptCount = piece.goesOn ? Math.ceil((1 - OVERLAP_SHARE) * decisions.length) : decisions.length;
-      const driven = new Set(decisions.flatMap(({ choice: { move } }) => move.edges ?? [move.to.edge]));
+      const chances = chancesOfEdges(decisions);
       for (let at = joint ? 1 : 0; at < keptCount; at++) {
         while (history.length < piece.places[at]) {
           history.push(history[history.length - 1].ignoring(observations[history.length], NaN));
         }
-        history.push(candidateOf(decisions[at], history.at(-1), observations[history.length], driven));
+        const step = candidateOf(decisions[at].choice.move, history.at(-1), observations[history.length]);
+        step.doubtMetres = 0;
+        for (const path = this.path.of(step); path.next();) {
+          step.doubtMetres += path.metres * Math.max(0, 1 - (chances.get(path.edge) ?? 0));
+        }
+        history.push(step);
       }
       joint = piece.goesOn ? decisions[keptCount - 1].choice.move.to : undefined;
     }
@@ -82,14 +89,24 @@ export class GridDecoder implements RouteDecoder {
   }
 }
 
-/** @param driven - The edges of the piece's route. */
+/**
+ * The model's chance that a piece's route drives each edge. A route enters an edge once, at whichever step, so one that
+ * only puts a fix elsewhere on the same roads casts no doubt on them.
+ */
+function chancesOfEdges(decisions: readonly SpotDecision[]): Map<number, number> {
+  const chances = new Map<number, number>();
+  for (const { choice, chance } of decisions.flatMap(({ options }) => options)) {
+    const { edges, to } = choice.move;
+    for (const edge of edges ?? [to.edge]) chances.set(edge, chance + (chances.get(edge) ?? 0));
+  }
+  return chances;
+}
+
 function candidateOf(
-  { choice, options, logChances }: SpotDecision,
+  { to, edges }: Move<EdgeSpot>,
   previous: Candidate | undefined,
   observation: Observation,
-  driven: ReadonlySet<number>,
 ): Candidate {
-  const { to, edges, metres } = choice.move;
   const candidate = new Candidate(previous, observation);
   candidate.state = candidate.edge = to.edge;
   candidate.path = edges;
@@ -100,15 +117,5 @@ function candidateOf(
   );
   candidate.offsetEastMetres = to.offsetEastMetres;
   candidate.offsetNorthMetres = to.offsetNorthMetres;
-
-  // An option that only puts the fix elsewhere on the same route casts no doubt on it.
-  const likeliest = Math.max(...logChances);
-  let [all, against] = [0, 0];
-  options.forEach(({ move }, at) => {
-    const chance = Math.exp(logChances[at] - likeliest);
-    all += chance;
-    if (!driven.has(move.to.edge)) against += chance;
-  });
-  candidate.doubtMetres = (Math.max(0, metres) * against) / all;
   return candidate;
 }

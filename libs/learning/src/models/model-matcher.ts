@@ -1,8 +1,8 @@
 import type { Trace } from '@roadweave/core';
-import { Matcher } from '@roadweave/matcher';
+import type { Matcher } from '@roadweave/matcher';
 import { type ModelContents, startWasm } from '@roadweave/model';
 import type { RoadGraph } from '@roadweave/roadgraph';
-import { GridDecoder } from '../grid/grid-decoder.js';
+import { GridMatcher } from '../grid/grid-matcher.js';
 import { GridModel, type ModelDescription } from '../grid/grid-model.js';
 import { type LatticeDescription, LatticeModel } from '../lattice/lattice-model.js';
 
@@ -38,7 +38,7 @@ function restore(graph: RoadGraph, { description, arrays }: NeuralModel): Restor
   const isOutside = (lon: number, lat: number): boolean =>
     Number.isFinite(lon + lat) && !grid.contains(projection.eastMetres(lon), projection.northMetres(lat));
   return {
-    matcher: new Matcher(graph, new GridDecoder(model)),
+    matcher: new GridMatcher(model),
     countOutsideGrid: ({ lons, lats }) =>
       lons.reduce((count, lon, fix) => count + Number(isOutside(lon, lats[fix])), 0),
     dispose: () => model.dispose(),

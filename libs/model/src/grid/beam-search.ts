@@ -6,15 +6,16 @@ import type { Choice, Source } from './sequences.js';
 /** One step of a decoded sequence. */
 export interface Decision<Option extends Choice> {
   choice: Option;
-  /** All that was considered at this step, with the log-probability of each. */
-  options: readonly Option[];
-  logChances: readonly number[];
+  /** What any hypothesis could emit at this step, with the chance that the answer goes that way. These add up to 1. */
+  options: readonly { choice: Option; chance: number }[];
 }
 
 /** The beginning of an answer to one source. */
 interface Hypothesis {
   source: number;
   logChance: number;
+  /** Of reaching its place in any way, relative to the beam's other places: the forward algorithm's sum. */
+  chance: number;
   /** The row of the decoder's state that it goes on from. */
   row: number;
   decision?: Decision<Choice>;
@@ -30,7 +31,7 @@ export function beamSearch<Option extends Choice>(
   sources: readonly Source<Option>[],
   width: number,
 ): Decision<Option>[][] {
-  let beams = sources.map((_, source): Hypothesis[] => [{ source, logChance: 0, row: source }]);
+  let beams = sources.map((_, source): Hypothesis[] => [{ source, logChance: 0, chance: 1, row: source }]);
   let state = tf.tidy(() => network.start(sources));
   for (let left = sources[0].words.length; left > 0; left--) {
     const alive = beams.flat();
@@ -54,19 +55,27 @@ export function beamSearch<Option extends Choice>(
     state = stepped.next;
 
     const grown = sources.map((): Hypothesis[] => []);
+    const optionsOf = sources.map((): { choice: Choice; chance: number }[] => []);
     alive.forEach((before, row) => {
+      const { source } = before;
       const ofRow = table.subarray(row * columns, (row + 1) * columns);
-      const options = given[row] ?? likeliestOutputs(ofRow, width);
-      const logChances = options.map(
-        ({ output, bonus = 0 }, at) => bonus + ofRow[network.shape.mask ? at : output],
-      );
-      options.forEach((choice, at) => {
-        const { source, logChance } = before;
-        const decision = { choice, options, logChances };
-        grown[source].push({ source, logChance: logChance + logChances[at], row, decision, before });
+      (given[row] ?? likeliestOutputs(ofRow, width)).forEach((choice, at) => {
+        const logChance = (choice.bonus ?? 0) + ofRow[network.shape.mask ? at : choice.output];
+        const chance = before.chance * Math.exp(logChance);
+        const decision = { choice, options: optionsOf[source] };
+        optionsOf[source].push({ choice, chance });
+        grown[source].push({
+          source,
+          logChance: before.logChance + logChance,
+          chance,
+          row,
+          decision,
+          before,
+        });
       });
     });
-    beams = grown.map((hypotheses) => survivors(hypotheses, width));
+    optionsOf.forEach(normalise);
+    beams = grown.map((hypotheses) => normalise(survivors(hypotheses, width)));
   }
   tf.dispose(state);
   return beams.map(([best]) => decisionsOf(best) as Decision<Option>[]);
@@ -77,9 +86,17 @@ function survivors(hypotheses: Hypothesis[], width: number): Hypothesis[] {
   const byPlace = new Map<unknown, Hypothesis>();
   for (const hypothesis of hypotheses.sort((a, b) => b.logChance - a.logChance)) {
     const place = hypothesis.decision?.choice.next;
-    if (byPlace.size < width && !byPlace.has(place)) byPlace.set(place, hypothesis);
+    const best = byPlace.get(place);
+    if (best) best.chance += hypothesis.chance;
+    else if (byPlace.size < width) byPlace.set(place, hypothesis);
   }
   return [...byPlace.values()];
+}
+
+function normalise<Entry extends { chance: number }>(entries: Entry[]): Entry[] {
+  const total = entries.reduce((sum, { chance }) => sum + chance, 0);
+  for (const entry of entries) entry.chance /= total;
+  return entries;
 }
 
 function likeliestOutputs(logChances: Float32Array, count: number): Choice[] {

@@ -124,6 +124,28 @@ it('finds with a wide beam the likeliest of all sequences, where a greedy search
   expect(outputsOf(network, sources, 1)).not.toEqual(likeliest);
 });
 
+it('gives each option the chance of all the sequences that pass it', async () => {
+  const network = scrambled(ringNetwork({ mask: true }));
+  const [source] = walks(3);
+  const chances = new Map();
+  for (const first of source.first) {
+    for (const second of first.next) {
+      for (const third of second.next) {
+        const { loss } = await evaluateExamples(network, [{ ...source, truth: [first, second, third] }]);
+        chances.set(second.output, Math.exp(-3 * loss) + (chances.get(second.output) ?? 0));
+      }
+    }
+  }
+
+  const [[, { options }]] = beamSearch(network, [source], RING);
+
+  expect(chances.size).toBeGreaterThan(1);
+  for (const [output, expected] of chances) {
+    const own = options.filter(({ choice }) => choice.output === output);
+    expect(own.reduce((sum, { chance }) => sum + chance, 0)).toBeCloseTo(expected, 4);
+  }
+});
+
 it.each([true, false])('emits only what may follow when it is given choices (mask: %s)', (mask) => {
   const strides = outputsOf(scrambled(ringNetwork({ mask })), walks(4)).flatMap((outputs) =>
     outputs.slice(1).map((output, before) => (output - outputs[before] + RING) % RING),
