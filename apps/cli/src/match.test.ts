@@ -78,7 +78,9 @@ describe('a fleet export', () => {
 
   it('has a row in --points for every fix', () => {
     const rows = read('points.csv').trimEnd().split('\n').slice(1);
-    expect(rows[0]).toBe('van,1,2024-05-01T08:00:00.000Z,1.001,0.00002,matched,0,1.001,0,10,111.2,2.2,van');
+    const [cells, confidence] = rows[0].split(/,(?=[^,]*$)/);
+    expect(cells).toBe('van,1,2024-05-01T08:00:00.000Z,1.001,0.00002,matched,0,1.001,0,10,111.2,2.2,van');
+    expect(Number(confidence)).toBeCloseTo(1, 1);
     expect(rows.map((row) => row.split(',')[1]).join(' ')).toBe('1 4 5 7 9 10 2 6 3 8');
   });
 
