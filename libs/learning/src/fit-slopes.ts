@@ -1,4 +1,11 @@
-import { FACTOR_NAMES, FactorGradients, Matcher, type Slopes, TRAIT_COUNT } from '@roadweave/matcher';
+import {
+  FACTOR_NAMES,
+  LatticeGradients,
+  Matcher,
+  OUTPUT_COUNT,
+  type Slopes,
+  TRAIT_COUNT,
+} from '@roadweave/matcher';
 import { Random } from '@roadweave/simulate';
 import type { RecordedDrives } from './lattice/recorded-drives.js';
 import type { TrainingDrive } from './lattice/training-drives.js';
@@ -7,7 +14,7 @@ const FIT = { seed: 1, batchCount: 700, batchSteps: 1000, learningRate: 0.04 };
 /** Single batches are noisy, so the result is the mean of the slopes after this share of them. */
 const SETTLING_SHARE = 0.25;
 /** How hard each slope is pulled towards 0, which keeps it there where the drives say little. */
-const PULL = 0.2;
+const PULL = 0.1;
 /** How much of its running means Adam keeps at each step. */
 const ADAM = { gradient: 0.8, square: 0.95 };
 
@@ -19,7 +26,7 @@ export function fitSlopes(drives: RecordedDrives, batchCount = FIT.batchCount): 
   );
   for (let batch = 1; batch <= batchCount; batch++) {
     gradient.set(slopes.map((slope) => PULL * slope));
-    const decoder = new FactorGradients(drives.map, { slopes: named(slopes) });
+    const decoder = new LatticeGradients(drives.map, { slopes: named(slopes) });
     for (let steps = 0; steps < FIT.batchSteps;) steps += addGradient(gradient, drives.draw(random), decoder);
     const averagedCount = Math.max(1, batch - Math.floor(SETTLING_SHARE * batchCount));
     gradient.forEach((value, at) => {
@@ -43,20 +50,17 @@ function named(slopes: Float64Array): Slopes {
 function addGradient(
   gradient: Float64Array,
   { map, trace, route }: TrainingDrive,
-  decoder: FactorGradients,
+  decoder: LatticeGradients,
 ): number {
   const trips = new Matcher(map, decoder).decode(trace);
   for (const { history, slackSeconds } of trips) {
     const observations = history.map(({ observation }) => observation);
-    for (const observation of observations) {
-      observation.factors = observation.factors.slice();
-      observation.knownOnRoads = true;
-    }
-    const byFactor = decoder.gradient(observations, slackSeconds, new Set(route.flat()));
+    for (const observation of observations) observation.knownOnRoads = true;
+    const byFactor = decoder.ofAll(observations, slackSeconds, route.flat());
     decoder.traitsOf(observations).forEach((traits, step) => {
       for (let at = 0; at < gradient.length; at++) {
         gradient[at] +=
-          byFactor[step * FACTOR_NAMES.length + Math.floor(at / TRAIT_COUNT)] * traits[at % TRAIT_COUNT];
+          byFactor[step * OUTPUT_COUNT + Math.floor(at / TRAIT_COUNT)] * traits[at % TRAIT_COUNT];
       }
     });
   }

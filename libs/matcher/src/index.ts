@@ -4,6 +4,7 @@ export type { FixRule } from './fixes/drive.js';
 export type { Observation } from './fixes/observation.js';
 export { canBridge } from './lattice/step-costs.js';
 export { Decoder } from './lattice/decoder.js';
+export { contestsOf } from './posterior/contest.js';
 export { joinPaths, type Route } from './route/route.js';
 export { Candidate } from './lattice/candidate.js';
 export { PathCursor } from './lattice/path-cursor.js';
@@ -27,9 +28,11 @@ export { type FactorScaling, type Slopes, TRAIT_COUNT } from './lattice/sparse-f
 export { Factor, FACTOR_NAMES } from './lattice/factors.js';
 export type { Habits } from './lattice/edge-costs.js';
 export { STEP_FEATURE_COUNT } from './learned/step-features.js';
-export { FactorGradients } from './learned/factor-gradients.js';
-export { setFactors, type TripFeatures, TwoPassMatcher } from './learned/two-pass-matcher.js';
 export { EVIDENCE_NAMES, logisticCalibration } from './confidence/calibration.js';
+export { LatticeGradients } from './learned/lattice-gradients.js';
+export { OUTPUT_COUNT } from './learned/weighing-decoder.js';
+export { PATH_FEATURE_COUNT } from './learned/path-features.js';
+export { setOutputs, type TripFeatures, TwoPassMatcher } from './learned/two-pass-matcher.js';
 export { type LabelledStep, labellingSteps } from './confidence/labelled-steps.js';
 export { checkMatchOptions } from './check-options.js';
 export {

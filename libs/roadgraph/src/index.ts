@@ -35,3 +35,4 @@ export {
   type MissedJoins,
   type NetworkInspection,
 } from './inspect-network.js';
+export { Strokes } from './strokes.js';

@@ -7,7 +7,7 @@ import { BATCH_STEPS, exampleMaker, startState, type TrainingExample, trainLatti
 
 const LEARNING_RATE = 0.004;
 /** A small fleet gets few batches, or the model would learn its trips by heart. */
-const BATCHES = { perTrip: 0.15, least: 20, most: 600 };
+const BATCHES = { perTrip: 0.6, least: 60, most: 2400 };
 const THINNED_SECONDS = { least: 30, most: 150 };
 /** So many examples are trips as recorded, so that the model keeps what it knows of those. */
 const AS_RECORDED_SHARE = 0.05;

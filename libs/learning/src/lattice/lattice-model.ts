@@ -1,6 +1,7 @@
 import {
-  FACTOR_NAMES,
-  setFactors,
+  OUTPUT_COUNT,
+  PATH_FEATURE_COUNT,
+  setOutputs,
   type TripFeatures,
   STEP_FEATURE_COUNT,
   TwoPassMatcher,
@@ -38,27 +39,28 @@ export interface FleetKnowledge {
 
 const SHAPE: LatticeShape = {
   featureCount: STEP_FEATURE_COUNT,
-  stepSize: 24,
+  stepSize: 32,
   hiddenSize: 8,
-  outputCount: FACTOR_NAMES.length,
-  windowSteps: 16,
+  outputCount: OUTPUT_COUNT,
+  pathWeightCount: PATH_FEATURE_COUNT,
+  windowSteps: 8,
   tokenCount: 0,
 };
 /** More at once is no quicker, and a long trace would fill wasm's memory. */
-const MOST_WINDOWS_AT_ONCE = 512;
+const MOST_WINDOWS_AT_ONCE = 1024;
 
 /** The model that comes with roadweave, and suits any map. */
 export const shippedModel = (): ModelContents<LatticeDescription> =>
   unpackModel(Buffer.from(SHIPPED_MODEL_BASE64, 'base64'), 'the shipped model');
 
-/** A network that sets the matcher's weights step by step. */
+/** A network that weighs the matcher's rival paths step by step. */
 export class LatticeModel {
   private constructor(
     readonly network: LatticeNetwork,
     readonly fleet?: FleetKnowledge,
   ) {}
 
-  /** It leaves every weight as it is. */
+  /** It leaves every cost as it is. */
   static untrained(seed: number): LatticeModel {
     return new LatticeModel(new LatticeNetwork(new Weights(seed), SHAPE));
   }
@@ -120,12 +122,12 @@ export class LatticeModel {
   }
 
   private weigh(trips: readonly TripFeatures[]): void {
-    const { windowSteps, outputCount } = this.network.shape;
+    const { windowSteps, outputCount, pathWeightCount = 0 } = this.network.shape;
     const all = WindowedTrips.of(trips, windowSteps);
-    const logarithms = all.emptyRows(outputCount);
+    const outputs = all.emptyRows(outputCount);
     for (const batch of all.inBatchesOf(MOST_WINDOWS_AT_ONCE)) {
-      batch.sortByTrip(this.network.predict(this.inputOf(batch)), logarithms);
+      batch.sortByTrip(this.network.predict(this.inputOf(batch)), outputs);
     }
-    trips.forEach((trip, at) => setFactors(trip, logarithms[at]));
+    trips.forEach((trip, at) => setOutputs(trip, outputs[at], pathWeightCount));
   }
 }

@@ -8,7 +8,7 @@ import { TrainingDrives, generatedAreas, areaOf } from './training-drives.js';
 import { exampleMaker, type TrainingExample, trainLattice } from './training.js';
 
 /** How the shipped model and the confidence are made. */
-export const PRETRAINING = { seed: 1, batchCount: 1200, learningRate: 0.008, confidenceDrives: 12_000 };
+export const PRETRAINING = { seed: 1, batchCount: 1500, learningRate: 0.004, confidenceDrives: 12_000 };
 
 /** Journeys on some networks and in generated towns. */
 export function pretrainingDrives(graphs: readonly RoadGraph[]): TrainingDrives {
@@ -17,7 +17,7 @@ export function pretrainingDrives(graphs: readonly RoadGraph[]): TrainingDrives 
 }
 
 /** Real trips alone would teach the ways of one city's taxis. */
-const RECORDED_SHARE = 0.6;
+const RECORDED_SHARE = 0.9;
 
 /** Trains a model for any map. Yields the share done. */
 export function pretrain(

@@ -1,5 +1,5 @@
 import type { Trace } from '@roadweave/core';
-import { Matcher, roadLinesOf } from '@roadweave/matcher';
+import { Decoder, Matcher, roadLinesOf } from '@roadweave/matcher';
 import { buildGraph, type RoadGraph, WholeRoads } from '@roadweave/roadgraph';
 import { degrade, pickFixes, type Random } from '@roadweave/simulate';
 import type { TrainingDrive, TrainingDrives } from './training-drives.js';
@@ -26,7 +26,8 @@ export class RecordedDrives {
     graph: RoadGraph,
     traces: Iterable<Trace>,
   ): Record<'withClasses' | 'withoutClasses', RecordedDrives> {
-    const labeller = new Matcher(graph);
+    // Without the fitted slopes, what is fitted on these trips does not depend on the last fit.
+    const labeller = new Matcher(graph, new Decoder(graph, { slopes: {} }));
     const trips = [...traces].flatMap((trace) => {
       const match = labeller.match(trace);
       const [truth] = roadLinesOf(match);

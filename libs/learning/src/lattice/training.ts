@@ -1,5 +1,12 @@
 import type { Trace } from '@roadweave/core';
-import { FACTOR_NAMES, FactorGradients, setFactors, type TripFeatures } from '@roadweave/matcher';
+import {
+  FACTOR_NAMES,
+  LatticeGradients,
+  OUTPUT_COUNT,
+  PATH_FEATURE_COUNT,
+  setOutputs,
+  type TripFeatures,
+} from '@roadweave/matcher';
 import { LatticeTrainer } from '@roadweave/model';
 import type { RoadGraph } from '@roadweave/roadgraph';
 import { rateFactor } from '../schedule.js';
@@ -7,13 +14,13 @@ import type { EdgeRoute } from './fleet-habits.js';
 import type { LatticeModel } from './lattice-model.js';
 import { WindowedTrips } from './windows.js';
 
-/** A trip, and what tells the gradient of its loss once its observations have their factors. */
+/** A trip, and what tells the gradient of its loss once its observations have the model's outputs. */
 export interface TrainingExample extends TripFeatures {
   gradient(): Float32Array;
 }
 
-/** How hard each factor is pulled towards 1, which keeps it there wherever the drives say little. */
-const PULL = 0.004;
+/** How hard each output is pulled towards 0, which keeps it there wherever the drives say little. */
+const PULL = { factor: 0.004, pathWeight: 0.0002 };
 
 /** How long and how fast to learn. */
 interface TrainingPlan {
@@ -36,8 +43,8 @@ export const startState = (model: LatticeModel): TrainingState => ({
   seconds: 0,
 });
 
-/** Most steps are beyond doubt and give no gradient, so a batch needs many. */
-export const BATCH_STEPS = 2000;
+/** Of those that are open. Few of them give much gradient, so a batch needs many. */
+export const BATCH_STEPS = 600;
 
 /**
  * Gives the function that makes a model's examples from a trace on one map and its true route. In a fleet's model,
@@ -49,16 +56,18 @@ export function exampleMaker(
 ): (trace: Trace, route: EdgeRoute) => TrainingExample[] {
   const habits = model.fleet?.habits;
   const matcher = model.matcherOn(graph);
-  const gradients = new FactorGradients(graph, { habits });
+  const gradients = new LatticeGradients(graph, { habits });
   return (trace, route) => {
-    const trueEdges = new Set(route.flat());
+    const trueEdges = route.flat();
     return matcher.describe(trace).map((trip) => ({
       ...trip,
       gradient: () => {
+        // Without habits, changing the search's costs gains too little for a second search.
+        if (!habits) return gradients.ofPathWeights(trip.history, trueEdges);
         // A new trip is not among the habits, so a model that saw its own would trust them too much.
-        habits?.count(route, -1);
-        const gradient = gradients.gradient(trip.observations, trip.slackSeconds, trueEdges);
-        habits?.count(route, 1);
+        habits.count(route, -1);
+        const gradient = gradients.ofAll(trip.observations, trip.slackSeconds, trueEdges);
+        habits.count(route, 1);
         return gradient;
       },
     }));
@@ -84,11 +93,11 @@ export function* trainLattice(
       const examples = drawBatch(drawExamples);
       const windowed = WindowedTrips.of(examples, model.network.shape.windowSteps);
       const gradientAt = (outputs: Float32Array): Float32Array => {
-        const logarithms = windowed.emptyRows(FACTOR_NAMES.length);
-        windowed.sortByTrip(outputs, logarithms);
+        const own = windowed.emptyRows(OUTPUT_COUNT);
+        windowed.sortByTrip(outputs, own);
         return windowed.sortByRow(
-          examples.map((example, at) => gradientOf(example, logarithms[at])),
-          FACTOR_NAMES.length,
+          examples.map((example, at) => gradientOf(example, own[at])),
+          OUTPUT_COUNT,
         );
       };
       trainer.step(model.inputOf(windowed), gradientAt, learningRate * rateFactor(state.batch, share()));
@@ -106,14 +115,19 @@ function drawBatch(drawExamples: () => TrainingExample[]): TrainingExample[] {
   for (let steps = 0; steps < BATCH_STEPS;) {
     for (const example of drawExamples()) {
       examples.push(example);
-      steps += example.observations.length;
+      steps += example.open.reduce((count, isOpen) => count + isOpen, 1);
     }
   }
   return examples;
 }
 
-/** The gradient of the loss with respect to the logarithms of an example's factors. */
-function gradientOf(example: TrainingExample, logarithms: Float32Array): Float32Array {
-  setFactors(example, logarithms);
-  return example.gradient().map((slope, at) => slope + PULL * logarithms[at]);
+/** The gradient of the loss with respect to an example's outputs. */
+function gradientOf(example: TrainingExample, outputs: Float32Array): Float32Array {
+  setOutputs(example, outputs, PATH_FEATURE_COUNT);
+  return example
+    .gradient()
+    .map(
+      (slope, at) =>
+        slope + outputs[at] * (at % OUTPUT_COUNT < FACTOR_NAMES.length ? PULL.factor : PULL.pathWeight),
+    );
 }

@@ -1,7 +1,7 @@
 import { norm, RADIANS_PER_DEGREE } from '@roadweave/geom';
 import { LinkIndex, Probe, type RoadGraph } from '@roadweave/roadgraph';
 import { FleetHabits, HALF_RARE_TRIPS, rarityOf } from '../lattice/fleet-habits.js';
-import { stepsOf, type TimedRoute } from './timed-routes.js';
+import type { ProbableStep } from './probable-steps.js';
 
 /** A fix vouches for the route about this far on either side. The rest is the matcher's own guess. */
 const SEEN_METRES = 60;
@@ -32,12 +32,13 @@ class Sightings {
 }
 
 /** Counts roads and turns only near the fixes, and weighs those places so that the counts still estimate passes. */
-export function seenHabits(graph: RoadGraph, routes: readonly TimedRoute[]): FleetHabits {
+export function seenHabits(graph: RoadGraph, routes: readonly ProbableStep[][]): FleetHabits {
   const [edges, turns] = [new Sightings(), new Sightings()];
   routes.forEach((route, number) => {
-    for (const { pieces, metres } of stepsOf(route)) {
+    for (const { pieces, chance } of route) {
+      const metres = pieces.reduce((sum, { fromMetres, toMetres }) => sum + toMetres - fromMetres, 0);
       if (!(metres > 0)) continue;
-      const weight = metres / (2 * SEEN_METRES * -Math.expm1(-metres / SEEN_METRES));
+      const weight = (chance * metres) / (2 * SEEN_METRES * -Math.expm1(-metres / SEEN_METRES));
       let doneMetres = 0;
       let [behind, ahead] = [1, Math.exp(-metres / SEEN_METRES)];
       pieces.forEach(({ edge, fromMetres, toMetres }, at) => {

@@ -3,9 +3,11 @@ import type { Trace } from '@roadweave/core';
 import { isolating, Matcher } from '@roadweave/matcher';
 import type { ModelContents } from '@roadweave/model';
 import type { RoadGraph } from '@roadweave/roadgraph';
+import type { FleetHabits } from '../lattice/fleet-habits.js';
 import { chooseTrust } from './choose-trust.js';
 import { excerptsOf } from './excerpts.js';
 import { FleetPace } from './fleet-pace.js';
+import { type ProbableStep, probableStepsOf } from './probable-steps.js';
 import { seenHabits } from './seen-habits.js';
 import type { SelfTaughtDescription } from './self-taught-matcher.js';
 import { type TimedRoute, timedRoutesOf } from './timed-routes.js';
@@ -16,6 +18,12 @@ const TRIAL = { every: 3, mostHiddenFixes: 2000 };
 /** The program's timers run after each so many excerpts. */
 const EXCERPTS_AT_ONCE = 100;
 
+/** What the matcher found for one trip. */
+interface Route {
+  likeliest: TimedRoute[];
+  steps: ProbableStep[];
+}
+
 /** Learns a fleet's roads, turns and pace from its traces alone, however sparse they are. */
 export async function teachFromTraces(
   graph: RoadGraph,
@@ -23,13 +31,18 @@ export async function teachFromTraces(
   onProgress?: (shareDone: number) => void,
 ): Promise<ModelContents<SelfTaughtDescription>> {
   const excerpts = excerptsOf(traces);
-  const routesBy = async (matcher: Matcher, shareBefore: number): Promise<TimedRoute[][]> => {
-    const routes: TimedRoute[][] = [];
+  const routesBy = async (matcher: Matcher, shareBefore: number): Promise<Route[][]> => {
+    const routes: Route[][] = [];
     for (const excerpt of excerpts) {
       // A trace on which the matcher fails teaches nothing. Matching it reports the failure.
       const [own] = isolating(
         [excerpt],
-        () => [timedRoutesOf(graph, matcher, excerpt)],
+        () => [
+          matcher.decode(excerpt).map(({ history }) => ({
+            likeliest: timedRoutesOf(graph, history),
+            steps: probableStepsOf(graph, history),
+          })),
+        ],
         () => [],
       );
       if (routes.push(own) % EXCERPTS_AT_ONCE > 0) continue;
@@ -38,25 +51,33 @@ export async function teachFromTraces(
     }
     return routes;
   };
+  const habitsOf = (routes: readonly Route[][]): FleetHabits =>
+    seenHabits(
+      graph,
+      routes.flat().map(({ steps }) => steps),
+    );
 
   let routes = await routesBy(new Matcher(graph), 0);
   const hideableCount = excerpts.reduce((sum, { lons }) => sum + Math.floor((lons.length - 1) / 2), 0);
   const every = Math.max(TRIAL.every, Math.ceil(hideableCount / TRIAL.mostHiddenFixes));
-  const othersHabits = seenHabits(graph, routes.filter((_, at) => at % every > 0).flat());
+  const othersHabits = habitsOf(routes.filter((_, at) => at % every > 0));
   const trial = chooseTrust(
     graph,
     othersHabits,
     excerpts.filter((_, at) => at % every === 0),
   );
   if (trial.trust > 0) {
-    routes = await routesBy(trustingMatcher(graph, seenHabits(graph, routes.flat()), trial.trust), 0.5);
+    routes = await routesBy(trustingMatcher(graph, habitsOf(routes), trial.trust), 0.5);
   }
   onProgress?.(1);
   return {
     description: { head: 'self-taught', ...trial },
     arrays: {
-      habits: seenHabits(graph, routes.flat()).save(),
-      pace: FleetPace.fit(graph, routes.flat()).save(),
+      habits: habitsOf(routes).save(),
+      pace: FleetPace.fit(
+        graph,
+        routes.flat().flatMap(({ likeliest }) => likeliest),
+      ).save(),
     },
   };
 }

@@ -1,5 +1,4 @@
-import type { Trace } from '@roadweave/core';
-import { type Candidate, joinPaths, type Matcher, type Route } from '@roadweave/matcher';
+import { type Candidate, joinPaths, type Route } from '@roadweave/matcher';
 import type { Piece, RoadGraph } from '@roadweave/roadgraph';
 
 /** A connected drive, with the time of each fix that placed it; `NaN` without a clock. */
@@ -7,14 +6,12 @@ export interface TimedRoute extends Route {
   seconds: number[];
 }
 
-/** The drives that a matcher finds in a trace. */
-export function timedRoutesOf(graph: RoadGraph, matcher: Matcher, trace: Trace): TimedRoute[] {
+/** The connected drives in a history. */
+export function timedRoutesOf(graph: RoadGraph, history: readonly Candidate[]): TimedRoute[] {
   const runs: Candidate[][] = [];
-  for (const { history } of matcher.decode(trace)) {
-    for (const candidate of history) {
-      if (!candidate.path) runs.push([]);
-      if (candidate.isOnRoad && !candidate.ignoresObservation) runs[runs.length - 1].push(candidate);
-    }
+  for (const candidate of history) {
+    if (!candidate.path) runs.push([]);
+    if (candidate.isOnRoad && !candidate.ignoresObservation) runs[runs.length - 1].push(candidate);
   }
   return runs
     .filter((run) => run.length > 1)

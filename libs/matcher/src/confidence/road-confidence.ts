@@ -4,7 +4,6 @@ import { PathSummary } from '../lattice/path-summary.js';
 import { metresApart, secondsOfStep } from '../lattice/step-costs.js';
 import { lengthOf, type Route } from '../route/route.js';
 import { type Calibration, EVIDENCE_NAMES } from './calibration.js';
-import { rivalChancesOf } from './rivalry.js';
 
 /** The lattice does not record rivals that are less likely than about this. */
 const LEAST_CHANCE = 0.002;
@@ -39,17 +38,18 @@ export class RoadConfidence {
   of(route: Route, candidates: readonly Candidate[]): RouteConfidence {
     const { observedMetres } = route;
     const stepMetres = (at: number): number => observedMetres[at] - observedMetres[at - 1];
-    const chances = rivalChancesOf(candidates, stepMetres);
+    // The centimetre gives a vehicle that never moved a confidence too.
+    const chances = candidates.map(({ doubtMetres }, at) =>
+      at > 0 ? Math.min(1, doubtMetres / (stepMetres(at) + 0.01)) || 0 : 0,
+    );
     this.describePart(route, candidates, chances);
     const steps = [NaN];
     let [wrongMetres, allMetres] = [0, 0];
     for (let at = 1; at < candidates.length; at++) {
       this.describeStep(candidates, at, chances[at]);
-      // The centimetre gives a vehicle that never moved a confidence too.
       const metres = stepMetres(at) + 0.01;
       // Between two equal ways nothing else can tell, however plain they look.
-      const tiedMetres = Math.min(metres, candidates[at].doubtMetres || 0);
-      const wrongShare = Math.max(tiedMetres / metres, this.calibration(this.evidence, candidates[at]));
+      const wrongShare = Math.max(chances[at], this.calibration(this.evidence, candidates[at]));
       steps.push(1 - wrongShare);
       wrongMetres += wrongShare * metres;
       allMetres += metres;
@@ -62,7 +62,7 @@ export class RoadConfidence {
     return { whole: seenShare * (1 - wrongMetres / allMetres), steps };
   }
 
-  private describePart(route: Route, candidates: readonly Candidate[], chances: Float64Array): void {
+  private describePart(route: Route, candidates: readonly Candidate[], chances: readonly number[]): void {
     const { evidence, graph } = this;
     const { pieces } = route;
     let [chance, distanceMetres, turns] = [0, 0, 0];

@@ -35,6 +35,8 @@ export class Observation {
   admits: FixRule['admits'] = undefined;
   /** On the costs of the step that leads here. */
   factors: Float32Array = NO_FACTORS;
+  /** What a model adds to that step's cost for each of a path's features. */
+  pathWeights: Float32Array | undefined = undefined;
   /** Whether an earlier decoding showed that roads explain it and its neighbours. */
   knownOnRoads = false;
   /** In a live session: its fix's number and own stamp, and whether a leap or a silence hides the way from the last observation. */

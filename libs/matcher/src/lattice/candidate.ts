@@ -22,11 +22,14 @@ export class Candidate {
   path: readonly number[] | undefined = undefined;
   /** Whether the vehicle turned round where the previous candidate stood, before taking the path. */
   turnedRound = false;
-  /** The expected metres of the path that should have gone another way. */
-  doubtMetres = NaN;
-  /** The previous candidate of the best history that joined this one's path and lost, and its chance. */
-  rival: Candidate | undefined = undefined;
-  rivalChance = NaN;
+  /** Until its path is written out, the search's label for that; else -1. */
+  label = -1;
+  /** Chains other ways to the same place that cost little more, each with its own `previous` and `path`. */
+  nextRival: Candidate | undefined = undefined;
+  /** In a history, the contest that it has won, if any. */
+  contest: Contest | undefined = undefined;
+  /** The metres of the path that are expected to be wrong, given its rivals. The minus makes it a float from the start, which is quicker. */
+  doubtMetres = -0;
   /** Whether the vehicle has just halted where it could be on a motorway. */
   haltsByMotorway = false;
   /** Near the end of a history: on how many other edges later fixes may yet put its observation. */
@@ -60,29 +63,55 @@ export class Candidate {
 
   /** Drops every link to earlier candidates. Live matching relies on it to keep its memory bounded. */
   forgetHistory(): void {
-    this.previous = this.rival = undefined;
+    this.previous = undefined;
   }
 
   /** The same place on the road, with the next observation ignored. */
   ignoring(observation: Observation, cost: number): Candidate {
-    const next = new Candidate(this, observation, this.anchor);
-    next.cost = cost;
-    next.state = this.state;
-    next.edge = this.edge;
-    next.alongMetres = this.alongMetres;
-    next.offsetEastMetres = this.offsetEastMetres;
-    next.offsetNorthMetres = this.offsetNorthMetres;
+    const next = this.placedAlike(new Candidate(this, observation, this.anchor), cost);
     next.path = NO_EDGES;
-    next.doubtMetres = 0;
     return next;
+  }
+
+  /** The same place, reached by another history. Its path is yet to be given. */
+  reachedFrom(previous: Candidate, cost: number): Candidate {
+    return this.placedAlike(new Candidate(previous, this.observation), cost);
+  }
+
+  private placedAlike(other: Candidate, cost: number): Candidate {
+    other.cost = cost;
+    other.state = this.state;
+    other.edge = this.edge;
+    other.alongMetres = this.alongMetres;
+    other.offsetEastMetres = this.offsetEastMetres;
+    other.offsetNorthMetres = this.offsetNorthMetres;
+    other.haltsByMotorway = this.haltsByMotorway;
+    return other;
   }
 }
 
 export const NO_EDGES: readonly number[] = [];
 
-/** The probability of a history that costs `margin` nats more than its one rival. */
-export const chanceOfRival = (margin: number): number => 1 / (1 + Math.exp(margin));
+/** One way to explain one observation, from a place of the observation before. */
+export interface Arc {
+  step: Candidate;
+  /** The observation's place in the history. */
+  at: number;
+  /** The numbers of the two places that it joins. */
+  from: number;
+  to: number;
+  /** What the search charged, and the same with what a model adds. */
+  ownNats: number;
+  nats: number;
+  /** That the true history takes it. */
+  chance: number;
+}
 
-/** Whether two candidates for one observation can be continued alike. */
-export const isSamePlace = (a?: Candidate, b?: Candidate): boolean =>
-  a?.state === b?.state && a?.anchor === b?.anchor && Object.is(a?.alongMetres, b?.alongMetres);
+/**
+ * The part of the lattice between two places on which all probable histories agree. Its arcs are in the order of their
+ * observations. Places are numbered backwards, from 0 at its end to `start`.
+ */
+export interface Contest {
+  arcs: Arc[];
+  start: number;
+}

@@ -1,8 +1,13 @@
 import { LinkIndex, type RoadGraph } from '@roadweave/roadgraph';
 import type { Observation } from '../fixes/observation.js';
 import { type FactorScaling, type Slopes, slopesFor } from './sparse-factors.js';
-import { markAlternatives } from '../confidence/rivalry.js';
-import { Candidate, chanceOfRival } from './candidate.js';
+import { markAlternatives } from './alternatives.js';
+import { chooseWay, weighArcs } from '../posterior/contest.js';
+import { EdgeChances } from '../posterior/edge-chances.js';
+import { findContests } from '../posterior/find-contests.js';
+import { Candidate } from './candidate.js';
+import { Labels } from './labels.js';
+import { PathWriter } from './path-writer.js';
 import { EdgeCosts, type Habits } from './edge-costs.js';
 import { canBridge, StepCosts } from './step-costs.js';
 import { StepSearch } from './step-search.js';
@@ -34,48 +39,78 @@ export interface Beam {
 /**
  * The hidden Markov model of Newson and Krumm (2009), decoded by Viterbi's algorithm with a beam. Unlike theirs, the
  * lattice is built as it goes, errors have heavy tails, and a history may also ignore a fix or leave the roads.
+ * Where other histories come close, the forward-backward algorithm tells how much of each step is in doubt.
  */
 export class Decoder {
   protected readonly costs: StepCosts;
   protected readonly edgeCosts: EdgeCosts;
+  protected readonly edgeChances: EdgeChances;
+  private readonly labels: Labels;
   private readonly search: StepSearch;
+  private readonly writer: PathWriter;
 
   constructor(graph: RoadGraph, { habits, scaling, slopes = slopesFor(graph) }: DecoderOptions = {}) {
-    this.costs = new StepCosts(slopes, scaling);
+    this.costs = new StepCosts(slopes, scaling, habits !== undefined);
     this.edgeCosts = new EdgeCosts(graph, this.costs, habits);
-    this.search = new StepSearch(graph, new LinkIndex(graph), this.costs, this.edgeCosts);
+    this.labels = new Labels(graph.stateCount);
+    this.search = new StepSearch(graph, new LinkIndex(graph), this.costs, this.edgeCosts, this.labels);
+    this.writer = new PathWriter(this.labels, this.costs, this.edgeCosts);
+    this.edgeChances = new EdgeChances(graph);
   }
 
-  /** The cheapest history: one candidate for each observation, unless `givesUp` ends it early. */
+  /** The likeliest history: one candidate for each observation, unless `givesUp` ends it early. */
   decode(observations: readonly Observation[], slackSeconds: number, givesUp?: PilotTest): Candidate[] {
+    const { labels, writer } = this;
     let beam = this.start(observations[0]);
-    for (let count = 1; count < observations.length; count++) {
+    for (let count = 1, writtenCount = 0; count < observations.length; count++) {
       if (givesUp && count === PILOT_OBSERVATIONS && observations.length > count * 2) {
         const pilot = historyOf(cheapest(beam, Infinity), count);
         if (givesUp(pilot)) return pilot;
       }
-      beam = this.advance(beam, observations[count], slackSeconds);
+      if (labels.isFull) {
+        // Any of them may yet win.
+        findContests(candidatesOf(beam), ({ cost }) => -cost, new Array(count - writtenCount), writer);
+        labels.clear();
+        writtenCount = count;
+      }
+      beam = this.step(beam, observations[count], slackSeconds);
     }
-    return historyOf(this.conclude(beam), observations.length);
+    const history = new Array<Candidate>(observations.length);
+    // A last fix that is ignored has no later step to pay for the way to it.
+    const { roadless } = this.costs;
+    const contests = findContests(
+      candidatesOf(beam),
+      (last) => roadless * outliersInARow(last),
+      history,
+      writer,
+    );
+    for (const contest of contests) {
+      chooseWay(contest, history, ({ nats }) => nats);
+      weighArcs(contest);
+      this.edgeChances.markDoubts(contest, history);
+    }
+    markAlternatives(history[history.length - 1], beam.onRoads);
+    return history;
   }
 
   /** The candidate in which the cheapest history ends, if no observation follows. */
   conclude(beam: Beam): Candidate {
-    // A last fix that is ignored has no later step to pay for the way to it.
     const best = cheapest(beam, this.costs.roadless);
-    const runnerUp = beam.onRoads.find(({ edge }) => edge !== best.edge);
-    const chance = runnerUp ? chanceOfRival(runnerUp.cost - best.cost) : 0;
-    if (runnerUp && !(chance < best.rivalChance)) {
-      best.rival = runnerUp.previous;
-      best.rivalChance = chance;
-    }
-
     markAlternatives(best, beam.onRoads);
     return best;
   }
 
+  /** Takes one more observation, for a caller that decodes as fixes come. The candidates have their paths, but no rivals. */
+  advance(beam: Beam, observation: Observation, slackSeconds: number): Beam {
+    this.labels.clear();
+    const next = this.step(beam, observation, slackSeconds);
+    for (const candidate of next.onRoads) this.writer.write(candidate, 0);
+    return next;
+  }
+
   start(observation: Observation): Beam {
     const { costs, search } = this;
+    this.labels.clear();
     costs.prepare(observation, observation);
     const offRoad = Candidate.offRoad(
       undefined,
@@ -87,7 +122,7 @@ export class Decoder {
     return { onRoads: search.survivors(undefined), offRoad };
   }
 
-  advance(beam: Beam, observation: Observation, slackSeconds: number): Beam {
+  private step(beam: Beam, observation: Observation, slackSeconds: number): Beam {
     const { costs, search } = this;
     const previous = beam.offRoad.observation;
     costs.prepare(previous, observation);
@@ -131,6 +166,9 @@ export function cheapest({ onRoads, offRoad }: Beam, ignoringCost: number): Cand
   }
   return best;
 }
+
+const candidatesOf = ({ onRoads, offRoad }: Beam): Candidate[] =>
+  [offRoad, ...onRoads].filter(({ cost }) => cost < Infinity);
 
 function historyOf(last: Candidate, length: number): Candidate[] {
   const history = new Array<Candidate>(length);

@@ -1,6 +1,5 @@
 import { EdgeFlag, IRREGULAR_FLAGS, linkOf, PROFILES, type RoadGraph, reverseOf } from '@roadweave/roadgraph';
 import { FERRY_METRES_PER_SECOND } from '../travel-modes.js';
-import { Factor } from './factors.js';
 import type { StepCosts } from './step-costs.js';
 import { Penalty } from './penalties.js';
 
@@ -20,9 +19,6 @@ const DEAD_END_SHARE = 0.5;
 /** And this share, if the step is so slow that there was time for it. */
 const MANOEUVRE = { kmh: 8, share: 0.15 };
 
-/** What a fleet's habits weigh before a model has learnt to set that: like `minorRoad`, and in nats for each of surprise. */
-const HABIT = { rareRoad: 0.7, rareTurn: 0.5 };
-
 /** The cost of entering an edge, by those of its irregular flags that the edge before it lacked. */
 const ENTRY_PENALTIES = new Float64Array(IRREGULAR_FLAGS + 1).map((_, flags) =>
   (['WRONG_WAY', 'OFF_LIMITS', 'MENDED'] as const).reduce(
@@ -39,12 +35,6 @@ export interface Habits {
   turnSurprise(edge: number, nextEdge: number): number;
 }
 
-/** Makes some edges cheaper by a share of the step's cost per metre, and all others dearer; or the reverse. */
-export interface EdgeBias {
-  edges: ReadonlySet<number>;
-  share: number;
-}
-
 /** What the roads and turns of a path cost, whatever the fixes say. */
 export class EdgeCosts {
   private readonly briskSecondsBySpeed: Float64Array;
@@ -52,8 +42,6 @@ export class EdgeCosts {
   private readonly edgeSpeedKmh: Uint8Array;
   private readonly linkReluctance: Float32Array;
   private readonly onRails: boolean;
-  /** Only in training. */
-  bias?: EdgeBias;
 
   constructor(
     private readonly graph: RoadGraph,
@@ -70,11 +58,6 @@ export class EdgeCosts {
     );
   }
 
-  /** No metre of any edge costs less. */
-  get leastPerMetre(): number {
-    return this.bias ? this.costs.perMetre * (1 - Math.abs(this.bias.share)) : this.costs.perMetre;
-  }
-
   perMetre(edge: number): number {
     const { costs } = this;
     const flags = this.edgeFlags[edge];
@@ -84,10 +67,7 @@ export class EdgeCosts {
     }
     let surcharge = costs.minorRoad * reluctance + (flags & EdgeFlag.ONE_WAY ? 0 : costs.twoWayRoad);
     if (costs.bend > 0) surcharge += costs.bend * this.bendOf(edge);
-    if (this.habits) {
-      surcharge += costs.factors[Factor.rareRoad] * HABIT.rareRoad * this.habits.roadRarity(edge);
-    }
-    if (this.bias) surcharge += this.bias.edges.has(edge) ? -this.bias.share : this.bias.share;
+    if (this.habits) surcharge += costs.rareRoad * this.habits.roadRarity(edge);
     return costs.perMetre * (1 + surcharge) + (flags & IRREGULAR_FLAGS ? Penalty.IRREGULAR_PER_METRE : 0);
   }
 
@@ -144,8 +124,6 @@ export class EdgeCosts {
       (costs.turnOff + costs.turn * rightAngles) * rightAngles +
       (exitCount > 3 ? costs.crossing : 0) +
       costs.classChange * Math.abs(this.linkReluctance[linkOf(nextEdge)] - this.linkReluctance[linkOf(edge)]);
-    return habits
-      ? cost + costs.factors[Factor.rareTurn] * HABIT.rareTurn * habits.turnSurprise(edge, nextEdge)
-      : cost;
+    return habits ? cost + costs.rareTurn * habits.turnSurprise(edge, nextEdge) : cost;
   }
 }

@@ -22,6 +22,12 @@ export class PathCursor {
     return this;
   }
 
+  /** The edge on which the path sets out. */
+  get firstEdge(): number {
+    const { edge } = this.to.previous as Candidate;
+    return this.to.turnedRound ? reverseOf(edge) : edge;
+  }
+
   next(): boolean {
     const { graph, to } = this;
     const path = to.path ?? NO_EDGES;
@@ -30,7 +36,7 @@ export class PathCursor {
     if (this.entered === 0) {
       const { edge, alongMetres } = to.previous as Candidate;
       this.lastEdge = -1;
-      this.edge = to.turnedRound ? reverseOf(edge) : edge;
+      this.edge = this.firstEdge;
       startMetres = to.turnedRound ? graph.edgeMetres(edge) - alongMetres : alongMetres;
     } else {
       const { edgeHead, firstExitOfNode } = graph.arrays;

@@ -11,8 +11,10 @@ const TAIL_FREEDOM = 3;
 const DRIFT = { seconds: 30, freshShare: 0.3 };
 /** Time beyond this is spent standing, not making detours. */
 const MOST_DETOUR_SECONDS = 120;
-/** How far apart a town's junctions lie, and at what share of them a route turns. */
-const TOWN = { blockMetres: 100, turnShare: 0.2 };
+/** How far apart a town's junctions lie, at what share of them a route turns, and its length over the straight line. */
+const TOWN = { blockMetres: 100, turnShare: 0.2, detourRatio: 1.5 };
+/** What a fleet's habits weigh before a model has learnt to set that: like `minorRoad`, and in nats for each of surprise. */
+const HABIT = { rareRoad: 0.7, rareTurn: 0.5 };
 /**
  * The longer a step takes, the dearer it is to skip its fix and the way there. Between half a minute and two, only a
  * share of the time counts: fixes still stray among tall buildings, and there is little time for a visit of their own.
@@ -73,6 +75,8 @@ export class StepCosts {
   turnOff = NaN;
   classChange = NaN;
   bend = NaN;
+  rareRoad = NaN;
+  rareTurn = NaN;
   /** What `kindOfStep` makes of the step. */
   kind = -1;
   private distanceTail = NaN;
@@ -87,7 +91,11 @@ export class StepCosts {
   private inverseVariance = NaN;
   private inverseDriftVariance = NaN;
 
-  constructor(slopes: Slopes, scaling?: FactorScaling) {
+  constructor(
+    slopes: Slopes,
+    scaling?: FactorScaling,
+    private readonly hasHabits = false,
+  ) {
     this.sparseFactors = new SparseFactors(slopes, scaling);
   }
 
@@ -125,6 +133,8 @@ export class StepCosts {
     this.townPerMetre = this.perMetre + junctionsPerMetre;
     // What makes a sparse step dearer on any road is no reason to leave the roads.
     this.roadless += stepMetres * Math.max(0, junctionsPerMetre - WEIGHTS.junction / TOWN.blockMetres);
+    // Nor is it that the fleet never took this road: no road at all is rarer still.
+    if (this.hasHabits) this.roadless += stepMetres * TOWN.detourRatio * this.perMetre * this.rareRoad;
   }
 
   private setFactors(kind: number, own: Float32Array): void {
@@ -145,6 +155,8 @@ export class StepCosts {
     this.turnOff = factors[Factor.turnOff] * WEIGHTS.turnOff;
     this.classChange = factors[Factor.classChange] * WEIGHTS.classChange;
     this.bend = factors[Factor.bend] * WEIGHTS.bend;
+    this.rareRoad = factors[Factor.rareRoad] * HABIT.rareRoad;
+    this.rareTurn = factors[Factor.rareTurn] * HABIT.rareTurn;
     this.distanceTail = factors[Factor.distance] * ((TAIL_FREEDOM + 1) / 2);
     this.distanceSquared = factors[Factor.distanceSquared] * WEIGHTS.distanceSquared * TAIL_FREEDOM;
     this.offsetChangeWeight = factors[Factor.offsetChange] * WEIGHTS.offsetChange;

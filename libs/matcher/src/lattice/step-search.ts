@@ -5,7 +5,7 @@ import { limitMetresPerSecond } from '../travel-modes.js';
 import { Arrivals, Place } from './arrivals.js';
 import type { Candidate } from './candidate.js';
 import type { EdgeCosts } from './edge-costs.js';
-import { Labels, MOST_LABELS } from './labels.js';
+import { type Labels, MOST_LABELS } from './labels.js';
 import { Penalty } from './penalties.js';
 import { availableSeconds, metresApart, type StepCosts } from './step-costs.js';
 
@@ -38,29 +38,23 @@ export class StepSearch {
   private readonly queue = new FlatQueue<number>(MOST_LABELS, Float64Array, Uint32Array);
   private readonly place = new Place();
   private readonly arrivals: Arrivals;
-  private readonly labels: Labels;
   private readonly probe: Probe;
 
   private observation!: Observation;
   private limitMetresPerSecond = NaN;
   /** What each straight metre that is still ahead is expected to cost. */
   private aheadPerMetre = NaN;
-  private leastPerMetre = NaN;
   private hurryAtLabels = 0;
   private haltsByMotorway = false;
-  private origins: readonly Candidate[] = [];
-  /** For each origin: the straight distance from its anchor, and the time since; infinite without a clock. */
-  private readonly straightMetres: number[] = [];
-  private readonly availableSeconds: number[] = [];
 
   constructor(
     private readonly graph: RoadGraph,
     private readonly index: LinkIndex,
     private readonly costs: StepCosts,
     private readonly edgeCosts: EdgeCosts,
+    private readonly labels: Labels,
   ) {
     this.arrivals = new Arrivals(graph, costs);
-    this.labels = new Labels(graph.stateCount);
     this.probe = new Probe(graph);
   }
 
@@ -75,35 +69,32 @@ export class StepSearch {
     this.limitMetresPerSecond = limitMetresPerSecond(observation.mode);
     this.probe.moveTo(observation.lon, observation.lat);
     this.arrivals.reset(observation, cost);
-    this.leastPerMetre = this.edgeCosts.leastPerMetre;
-    this.aheadPerMetre = this.leastPerMetre * (this.costs.kind > 0 ? AHEAD.sparseFactor : 1);
-    this.hurryAtLabels = AHEAD.labels;
+    this.aheadPerMetre = this.costs.perMetre * (this.costs.kind > 0 ? AHEAD.sparseFactor : 1);
+    this.labels.first = this.labels.count;
+    this.hurryAtLabels = this.labels.count + AHEAD.labels;
     this.haltsByMotorway = false;
-    this.labels.count = 0;
     this.queue.clear();
   }
 
   /** Looks for paths from the previous candidates, which are on roads and best given cheapest first. */
   driveOn(origins: readonly Candidate[], slackSeconds: number): void {
     if (origins.length === 0) return;
-    const { arrivals, observation } = this;
-    this.origins = origins;
+    const { arrivals } = this;
     const uTurn = this.edgeCosts.uTurn(this.costs.turnsAtWaypoint);
     // The cheaper origins go first, and mostly set a bound that leaves the others nothing to do.
     const turningCost = origins[0].cost + uTurn;
-    for (let origin = 0; origin < origins.length; origin++) {
-      const { anchor, cost } = origins[origin];
-      this.followPaths(Math.min(cost, turningCost));
-      this.straightMetres[origin] = metresApart(anchor, observation);
-      this.availableSeconds[origin] = availableSeconds(anchor, observation, slackSeconds);
-      if (cost < Math.min(arrivals.bound, arrivals.pathBound + STAYING_NATS)) this.setOff(origin, false);
+    for (const from of origins) {
+      this.followPaths(Math.min(from.cost, turningCost));
+      if (from.cost < Math.min(arrivals.bound, arrivals.pathBound + STAYING_NATS)) {
+        this.setOff(from, false, slackSeconds);
+      }
     }
     this.followPaths(turningCost);
     // While going on explains the fix well, turning round can wait for the next one.
-    for (let origin = 0; origin < origins.length; origin++) {
-      if (origins[origin].alongMetres < LEAST_TURNING_METRES) continue;
-      if (origins[origin].cost + uTurn < Math.min(arrivals.pathBound, arrivals.fallbackBound)) {
-        this.setOff(origin, true);
+    for (const from of origins) {
+      if (from.alongMetres < LEAST_TURNING_METRES) continue;
+      if (from.cost + uTurn < Math.min(arrivals.pathBound, arrivals.fallbackBound)) {
+        this.setOff(from, true, slackSeconds);
       }
     }
     this.followPaths(Infinity);
@@ -156,15 +147,15 @@ export class StepSearch {
 
   /** The surviving candidates, cheapest first. Those that start anew follow `beforeRestart`. */
   survivors(beforeRestart: Candidate | undefined): Candidate[] {
-    const { arrivals, labels, origins } = this;
+    const { arrivals, labels } = this;
     const survivors: Candidate[] = [];
     for (let rank = 0, count = arrivals.rank(); rank < count; rank++) {
       const label = arrivals.labelAt(rank);
       const candidate = arrivals.candidateAt(
         rank,
-        label < 0 ? beforeRestart : origins[labels.origins[label]],
+        label < 0 ? beforeRestart : labels.originOf(label).candidate,
       );
-      if (label >= 0) labels.explain(candidate, label, origins);
+      candidate.label = label;
       candidate.haltsByMotorway = this.haltsByMotorway;
       survivors.push(candidate);
     }
@@ -172,9 +163,15 @@ export class StepSearch {
   }
 
   /** Roots a path at a previous candidate, going on or turning round on the spot. */
-  private setOff(origin: number, turnsRound: boolean): void {
-    const { graph, labels, costs, edgeCosts } = this;
-    const from = this.origins[origin];
+  private setOff(from: Candidate, turnsRound: boolean, slackSeconds: number): void {
+    const { graph, labels, costs, edgeCosts, observation } = this;
+    const straightMetres = metresApart(from.anchor, observation);
+    const origin = labels.origins.length;
+    labels.origins.push({
+      candidate: from,
+      straightMetres,
+      availableSeconds: availableSeconds(from.anchor, observation, slackSeconds),
+    });
     const edge = turnsRound ? reverseOf(from.edge) : from.edge;
     const cost =
       from.cost +
@@ -185,7 +182,6 @@ export class StepSearch {
     const label = labels.add(turnsRound ? edge : from.state, edge, -1, origin);
     const costPerMetre = edgeCosts.perMetre(edge);
     const headMetres = this.probe.metresToNode(graph.arrays.edgeHead[edge]);
-    const straightMetres = this.straightMetres[origin];
     // Crediting the straight distance leaves each path to pay for its detour alone.
     const startCost = cost - costs.perMetre * straightMetres - startMetres * costPerMetre;
     const gapMetres = gapBetween(straightMetres - from.distanceMetres, headMetres, edgeMetres - startMetres);
@@ -211,13 +207,14 @@ export class StepSearch {
     const lastMetres = graph.edgeMetres(lastEdge);
     const metres = labels.metres[parent] + lastMetres;
     const nodeMetres = labels.headMetres[parent];
-    const origin = labels.origins[parent];
+    const origin = labels.originIndexes[parent];
     const first = firstExitOfNode[edgeHead[lastEdge]];
     const end = firstExitOfNode[edgeHead[lastEdge] + 1];
-    const isTooFar = metres + nodeMetres > this.availableSeconds[origin] * this.limitMetresPerSecond;
-    if (isTooFar || labels.count + end - first > MOST_LABELS) return -1;
+    const isTooFar =
+      metres + nodeMetres > labels.origins[origin].availableSeconds * this.limitMetresPerSecond;
+    if (isTooFar || labels.count + end - first > labels.first + MOST_LABELS) return -1;
     const nodeCost = labels.costs[parent] + lastMetres * labels.costsPerMetre[parent];
-    if (nodeCost + this.leastPerMetre * nodeMetres >= arrivals.fallbackBound) return -1;
+    if (nodeCost + this.costs.perMetre * nodeMetres >= arrivals.fallbackBound) return -1;
     const briskSeconds = labels.briskSeconds[parent] + lastMetres * edgeCosts.briskSecondsPerMetre(lastEdge);
     const lastState = labels.states[parent];
 
@@ -233,8 +230,12 @@ export class StepSearch {
         cost += Penalty.FORBIDDEN_TURN;
       }
       const earlier = labels.entering(state);
-      if (earlier >= 0 && labels.costs[earlier] <= cost) {
-        labels.noteRival(earlier, parent, cost);
+      const label = labels.add(state, edge, parent, origin);
+      labels.costs[label] = cost;
+      labels.metres[label] = metres;
+      labels.briskSeconds[label] = briskSeconds;
+      if (!labels.compete(label, earlier)) {
+        this.hurryAtLabels++;
         continue;
       }
       const edgeMetres = graph.edgeMetres(edge);
@@ -242,15 +243,9 @@ export class StepSearch {
       const headMetres = this.probe.metresToNode(edgeHead[edge]);
       const gapMetres = gapBetween(nodeMetres, headMetres, edgeMetres);
       const leastCost = cost + edgeMetres * costPerMetre + aheadPerMetre * headMetres;
-      if (leastCost >= arrivals.pathBound && gapMetres >= arrivals.reachMetres) continue;
-
-      const label = labels.add(state, edge, parent, origin);
-      labels.costs[label] = cost;
-      labels.metres[label] = metres;
-      labels.briskSeconds[label] = briskSeconds;
       labels.costsPerMetre[label] = costPerMetre;
       labels.headMetres[label] = headMetres;
-      if (earlier >= 0) labels.noteRival(label, labels.parents[earlier], labels.costs[earlier]);
+      if (leastCost >= arrivals.pathBound && gapMetres >= arrivals.reachMetres) this.hurryAtLabels++;
       if (gapMetres < arrivals.reachMetres) this.arriveOn(label);
       if (leastCost >= arrivals.pathBound) continue;
       if (end - first === 2 && edge !== reverseOf(lastEdge)) onward = label;
@@ -263,8 +258,7 @@ export class StepSearch {
   private arriveOn(label: number): void {
     const { labels, place, costs, arrivals, observation } = this;
     const edge = labels.edges[label];
-    const origin = labels.origins[label];
-    const from = this.origins[origin];
+    const { candidate: from, straightMetres, availableSeconds: seconds } = labels.originOf(label);
     this.placeOn(edge);
     // The very start of an edge is the end of the one before, which has not yet committed to a turn.
     if (place.alongMetres <= 0 && labels.parents[label] >= 0) return;
@@ -276,7 +270,6 @@ export class StepSearch {
     }
     const { alongMetres, eastMetres, northMetres } = place;
     const pathMetres = labels.metres[label] + alongMetres;
-    const seconds = this.availableSeconds[origin];
     if (
       eastMetres ** 2 + northMetres ** 2 > arrivals.reachMetres ** 2 ||
       pathMetres > seconds * this.limitMetresPerSecond
@@ -289,7 +282,7 @@ export class StepSearch {
     const drivingCost =
       labels.costs[label] +
       alongMetres * labels.costsPerMetre[label] +
-      costs.shortfall(this.straightMetres[origin] - pathMetres) +
+      costs.shortfall(straightMetres - pathMetres) +
       costs.overspeed(
         labels.briskSeconds[label] + alongMetres * this.edgeCosts.briskSecondsPerMetre(edge),
         seconds,

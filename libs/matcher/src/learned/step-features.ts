@@ -11,7 +11,7 @@ const AVERAGED_COUNT = 9;
 export const STEP_FEATURE_COUNT = OWN_COUNT + AVERAGED_COUNT + 3;
 
 /** Grows like a logarithm from 0, and is about 1 at `usual`. */
-const squash = (value: number, usual: number): number =>
+export const squash = (value: number, usual: number): number =>
   value > 0 ? 0.6 * Math.log(1 + (4 * value) / usual) : 0;
 
 /**

@@ -1,20 +1,29 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { Factor, FACTOR_NAMES } from '../lattice/factors.js';
+import { contestsOf } from '../posterior/contest.js';
 import { drive, grid, noisy, outline, scene } from '../testing/scene.js';
 import { STEP_FEATURE_COUNT } from './step-features.js';
-import { FactorGradients } from './factor-gradients.js';
-import { setFactors, TwoPassMatcher } from './two-pass-matcher.js';
+import { LatticeGradients } from './lattice-gradients.js';
+import { PATH_FEATURE_COUNT } from './path-features.js';
+import { setOutputs, TwoPassMatcher } from './two-pass-matcher.js';
+import { OUTPUT_COUNT } from './weighing-decoder.js';
 
 const WIDTH = FACTOR_NAMES.length;
-const weighing = (logarithmAt) => (trips) => {
-  for (const trip of trips) {
-    setFactors(
-      trip,
-      new Float32Array(trip.observations.length * WIDTH).map((_, at) => logarithmAt(at % WIDTH, at)),
-    );
-  }
-};
+/** A model that gives only factors, as those of format 2 do, unless it is told to weigh paths too. */
+const weighing =
+  (outputAt, pathWeightCount = 0) =>
+  (trips) => {
+    const width = WIDTH + pathWeightCount;
+    for (const trip of trips) {
+      const outputs = new Float32Array(trip.observations.length * width);
+      setOutputs(
+        trip,
+        outputs.map((_, at) => outputAt(at % width, at)),
+        pathWeightCount,
+      );
+    }
+  };
 
 /** Between two fixes, a short way with four turns at junctions, and a longer one without. */
 const fork = scene({
@@ -30,9 +39,9 @@ const acrossFork = fork.traceOf(
   [-800, -100, 900, 1600].map((east, at) => ({ at: [east, 0], time: 100 * at })),
 );
 const edgesOn = (road) =>
-  new Set(
-    [...fork.graph.arrays.edgeHead.keys()].filter((edge) =>
-      ['in', 'out', road].includes(fork.graph.roadId(fork.graph.roadOf(edge))),
+  ['in', road, 'out'].flatMap((id) =>
+    [...fork.graph.arrays.edgeHead.keys()].filter(
+      (edge) => edge % 2 === 0 && fork.graph.roadId(fork.graph.roadOf(edge)) === id,
     ),
   );
 
@@ -74,10 +83,13 @@ it('takes the way that the factors favour', () => {
   expect(outline(favouring(1).match(acrossFork))).toBe('in sweep out');
 });
 
-it('keeps every road part connected, whatever the factors', () => {
+it.each([
+  ['factors and weights', 0],
+  ['weights', WIDTH],
+])('keeps every road part connected, whatever the %s', (_, first) => {
   const matcher = new TwoPassMatcher(
     town.graph,
-    weighing((_, at) => 1.5 * Math.sin(at * at)),
+    weighing((output, at) => (output < first ? 0 : 1.5 * Math.sin(at * at)), PATH_FEATURE_COUNT),
   );
   const { edgeHead } = town.graph.arrays;
   fc.assert(
@@ -119,42 +131,51 @@ it('describes every step in finite numbers, with a clock or without', () => {
   );
 });
 
-it('prices each step as the search did', () => {
-  const matcher = new TwoPassMatcher(
-    town.graph,
-    weighing(() => 0),
+it('prices each rival as the search did', () => {
+  const gradients = new LatticeGradients(town.graph);
+  const [trip] = new TwoPassMatcher(town.graph, () => undefined).describe(
+    town.traceOf(noisy(drive('10,0 240,0 240,300 240,240 600,240 600,500', { periodSeconds: 25 }), 1)),
   );
-  const gradients = new FactorGradients(town.graph);
-  const [trip] = matcher.describe(
-    town.traceOf(noisy(drive('10,0 240,0 240,300 240,240 600,240 600,500', { periodSeconds: 12 }), 1)),
-  );
+  trip.open.fill(1);
   weighing((_, at) => 0.5 * Math.sin(at))([trip]);
 
-  const history = gradients.decode(trip.observations, trip.slackSeconds);
+  const arcs = contestsOf(gradients.decode(trip.observations, trip.slackSeconds)).flatMap(({ arcs }) => arcs);
 
-  expect(history.some(({ path }) => path?.length > 0)).toBe(true);
-  for (const step of history) {
-    expect(gradients.price(step, trip.slackSeconds)).toBeCloseTo(step.cost - (step.previous?.cost ?? 0), 4);
+  expect(arcs.filter(({ step }) => step.nextRival).length).toBeGreaterThan(1);
+  for (const { step, ownNats } of arcs) {
+    expect(gradients.price(step, trip.slackSeconds)).toBeCloseTo(ownNats, 4);
   }
 });
+
+const describeFork = () => {
+  const [trip] = new TwoPassMatcher(fork.graph, () => undefined).describe(acrossFork);
+  weighing(() => 0, PATH_FEATURE_COUNT)([trip]);
+  return trip;
+};
 
 it.each([
   ['zigzag', 1],
   ['sweep', -1],
 ])('tells which way to change the cost of turns when the truth is the %s', (road, sign) => {
-  const [trip] = new TwoPassMatcher(
-    fork.graph,
-    weighing(() => 0),
-  ).describe(acrossFork);
-  weighing(() => 0)([trip]);
+  const { observations, slackSeconds } = describeFork();
 
-  const gradient = new FactorGradients(fork.graph).gradient(
-    trip.observations,
-    trip.slackSeconds,
-    edgesOn(road),
+  const gradient = new LatticeGradients(fork.graph).ofAll(observations, slackSeconds, edgesOn(road));
+
+  expect(Math.sign(gradient[2 * OUTPUT_COUNT + Factor.turn])).toBe(sign);
+  expect(Math.sign(gradient[2 * OUTPUT_COUNT + Factor.detour])).toBe(-sign);
+  expect(gradient.subarray(0, 2 * OUTPUT_COUNT).every((slope) => slope === 0)).toBe(true);
+});
+
+it.each(['zigzag', 'sweep'])('takes the %s, and is surer of it, with path weights that learnt it', (road) => {
+  const gradient = new LatticeGradients(fork.graph).ofPathWeights(describeFork().history, edgesOn(road));
+  const largest = Math.max(...gradient.map(Math.abs));
+  const matcher = new TwoPassMatcher(
+    fork.graph,
+    weighing((_, at) => (-2 * gradient[at]) / largest, PATH_FEATURE_COUNT),
   );
 
-  expect(Math.sign(gradient[2 * WIDTH + Factor.turn])).toBe(sign);
-  expect(Math.sign(gradient[2 * WIDTH + Factor.detour])).toBe(-sign);
-  expect([...gradient.subarray(0, 2 * WIDTH)]).toEqual(new Array(2 * WIDTH).fill(0));
+  const match = matcher.match(acrossFork);
+
+  expect(outline(match)).toBe(`in ${road} out`);
+  expect(match.parts[0].confidence).toBeGreaterThan(fork.matcher.match(acrossFork).parts[0].confidence);
 });

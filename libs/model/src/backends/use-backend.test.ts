@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, it, jest } from '@jest/globals';
 import { InputError } from '@roadweave/core';
 import * as tf from '@tensorflow/tfjs-core';
@@ -15,6 +16,19 @@ jest.mock('webgpu', () => ({ create: () => ({ requestAdapter: async () => null }
 it('falls back on wasm if the native backend does not load', async () => {
   expect(await useBackend('auto')).toBe('wasm');
   expect(tf.getBackend()).toBe('roadweave-wasm');
+});
+
+it.each([
+  [true, ['the native backend is not available (no addon); wasm runs everywhere']],
+  [false, []],
+])('says why it passes over the native backend, if that is installed: %s', async (isInstalled, expected) => {
+  const exists = jest.spyOn(fs, 'existsSync').mockReturnValue(isInstalled);
+  const warnings = [];
+
+  await useBackend('auto', (message) => warnings.push(message));
+  exists.mockRestore();
+
+  expect(warnings).toEqual(expected);
 });
 
 it.each([

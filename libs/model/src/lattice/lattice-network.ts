@@ -11,6 +11,8 @@ export interface LatticeShape {
   stepSize: number;
   hiddenSize: number;
   outputCount: number;
+  /** So many of the last outputs weigh rival paths, and the others scale the search's costs. Absent in format 2. */
+  pathWeightCount?: number;
   /** The steps that are read at once, and that the decoder attends over. */
   windowSteps: number;
   /** 0 in a model for any map. */
