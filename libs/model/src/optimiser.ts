@@ -30,10 +30,12 @@ export class Optimiser extends tf.AdamOptimizer {
   async restore([steps, ...moments]: OptimiserState): Promise<void> {
     const { variables } = this.weights;
     const tensors = [
-      tf.scalar(steps[0], 'int32'),
+      tf.scalar(0, 'int32'),
       ...moments.map((values, at) => tf.tensor(values, variables[at % variables.length].shape)),
     ];
     await this.setWeights(tensors.map((tensor, at) => ({ name: String(at), tensor })));
     tf.dispose(tensors);
+    // Given the count, Adam would raise its decay rates to that power, which rounds otherwise than the steps did.
+    for (let step = 0; step < steps[0]; step++) this.applyGradients([]);
   }
 }
