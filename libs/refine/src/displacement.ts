@@ -37,6 +37,19 @@ export function varianceOf({ spreadMetres, votes }: Measurement): number {
   return ((Math.PI / 2) * Math.max(LEAST_SPREAD_METRES, spreadMetres) ** 2) / votes;
 }
 
+/** About how far a knot's shift may be off, in metres. Away from the measured knots it is more and more a guess. */
+export function standardErrorAt(
+  graph: RoadGraph,
+  { link, measurements }: MeasuredLink,
+  knot: number,
+): number {
+  const variancePerSpan = ERROR_VARIANCE_PER_METRE * spanMetresOf(graph, link);
+  const variances = measurements.map((one, at) =>
+    one ? varianceOf(one) + variancePerSpan * Math.abs(at - knot) : Infinity,
+  );
+  return Math.sqrt(Math.min(...variances));
+}
+
 /**
  * Finds the smooth displacement of the network that best explains the traces' offsets, by least squares.
  * A road shows only how far it lies sideways; where roads cross, their junction is fixed in both directions.

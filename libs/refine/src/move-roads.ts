@@ -1,7 +1,7 @@
 import type { MovedRoad } from '@roadweave/core';
 import { LocalProjection, median, norm, significantVertices } from '@roadweave/geom';
 import { EdgeFlag, edgesAfter, isBackward, linkOf, type RoadGraph } from '@roadweave/roadgraph';
-import { type Knot, measureLinks, type MeasuredLink } from './displacement.js';
+import { type Knot, measureLinks, type MeasuredLink, standardErrorAt } from './displacement.js';
 import { spanCountOf, spanMetresOf } from './knots.js';
 import type { LineEdits, Position } from './line-edits.js';
 import { findMisplaced } from './misplaced-links.js';
@@ -20,8 +20,8 @@ export interface Move extends Pick<
 }
 
 const STILL: Shift = { eastMetres: 0, northMetres: 0 };
-/** A smaller move of a junction is not worth touching its other roads for. */
-const LEAST_JUNCTION_METRES = 4.5;
+/** A smaller move of a junction may be chance, and is not worth touching its other roads for. */
+const LEAST_JUNCTION = { metres: 4.5, standardErrors: 1.5 };
 /** A road that only follows its junction is back on its old line after this distance, or after twice its shift. */
 const FOLLOWING_METRES = 50;
 /** Such a road shrinks by no more than this share of a link, so that it never folds back on itself. */
@@ -53,7 +53,7 @@ export function moveRoads(graph: RoadGraph, offsets: Offsets, edits: LineEdits):
     if (!(edgeFlags[2 * link] & EdgeFlag.MENDED)) moves.set(move.road, move);
   };
 
-  const still = stillJunctions(misplaced);
+  const still = stillJunctions(graph, misplaced);
   const junctions = new Map<number, MovedJunction>();
   for (const { link, knots } of misplaced) {
     const leader = moves.get(graph.roadOf(2 * link)) as Move;
@@ -119,18 +119,19 @@ function supportByRoad(
 }
 
 /** The knots at junctions that need not move: the repair ends there, and has almost faded out. */
-function stillJunctions(misplaced: readonly MeasuredLink[]): Set<Knot> {
-  const linkCounts = new Map<Knot, number>();
-  for (const { knots } of misplaced) {
-    for (const end of [knots[0], knots[knots.length - 1]]) {
-      linkCounts.set(end, (linkCounts.get(end) ?? 0) + 1);
+function stillJunctions(graph: RoadGraph, misplaced: readonly MeasuredLink[]): Set<Knot> {
+  const [ends, still] = [new Set<Knot>(), new Set<Knot>()];
+  for (const measured of misplaced) {
+    for (const at of [0, measured.knots.length - 1]) {
+      const end = measured.knots[at];
+      const { metres, standardErrors } = LEAST_JUNCTION;
+      const leastMetres = Math.max(metres, standardErrors * standardErrorAt(graph, measured, at));
+      if (ends.has(end)) still.delete(end);
+      else if (lengthOf(end) < leastMetres) still.add(end);
+      ends.add(end);
     }
   }
-  return new Set(
-    [...linkCounts.keys()].filter(
-      (end) => linkCounts.get(end) === 1 && lengthOf(end) < LEAST_JUNCTION_METRES,
-    ),
-  );
+  return still;
 }
 
 /** How far the end of an edge must give way, if its start would otherwise move up to it or past it. */
