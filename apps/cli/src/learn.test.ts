@@ -54,6 +54,17 @@ const { read, roadweave } = commandLine({
     ]),
     ...ROADS,
   ]),
+  'wider.geojson': mapOf([
+    ...ROADS,
+    line('lane', [
+      [0, 0],
+      [0, -12_000],
+    ]),
+  ]),
+  'stray.csv': fleetOf(
+    true,
+    [0, 1, 2, 3, 4].map((fix) => ['odd', 1.7e9 + 180 * fix, ...degrees([0, -500 - 2700 * fix])].join()),
+  ),
   'fleet.csv': fleetOf(true),
   'mixed.csv': fleetOf(true, fixesOf('odd', 5, 0, false)),
   'direct.csv': fleetOf(false),
@@ -119,4 +130,10 @@ it.each(['--method seq2seq', '--model fleet'])('refuses --learn with %s', (optio
   const { status, stderr } = run(`match map.geojson fleet.csv --learn ${option}`);
 
   expect([status, stderr]).toEqual([2, expect.stringContaining('--learn makes its own model')]);
+});
+
+it('keeps a trip on the roads where the fleet never goes', () => {
+  const odd = routesBy('match wider.geojson stray.csv --learn').filter(({ trace }) => trace === 'odd');
+
+  expect(odd.map(({ kind, roads }) => [kind, roads])).toEqual([['road', ['lane']]]);
 });

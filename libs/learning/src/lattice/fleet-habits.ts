@@ -25,11 +25,14 @@ export const wholeNumbersOf = ({ buffer, byteOffset, length }: Float32Array): Ui
 /** Counts the roads and turns that a fleet takes. */
 export class FleetHabits implements Habits {
   private readonly edgeTrips: Uint32Array;
-  /** For each edge that was left, the edges that followed and their counts, interleaved. */
-  private readonly turns = new Map<number, number[]>();
+  /** A row for each edge that was left: that edge, then each edge that followed with its count. The first row is empty. */
+  private readonly turns: number[][] = [[]];
+  /** The search looks up every turn, for which a `Map` is too slow. */
+  private readonly turnRowOfEdge: Uint32Array;
 
   constructor(private readonly graph: RoadGraph) {
     this.edgeTrips = new Uint32Array(graph.edgeCount);
+    this.turnRowOfEdge = new Uint32Array(graph.edgeCount);
   }
 
   /** @param saved - What {@link save} gave on the same graph. */
@@ -88,7 +91,7 @@ export class FleetHabits implements Habits {
   save(): Float32Array[] {
     const [edges, turns]: number[][] = [[], []];
     this.edgeTrips.forEach((trips, edge) => trips > 0 && edges.push(edge, trips));
-    for (const [edge, counts] of this.turns) {
+    for (const [edge, ...counts] of this.turns) {
       for (let at = 0; at < counts.length; at += 2) turns.push(edge, counts[at], counts[at + 1]);
     }
     return [edges, turns].map((rows) => new Float32Array(Uint32Array.from(rows).buffer));
@@ -113,10 +116,11 @@ export class FleetHabits implements Habits {
   }
 
   turnSurprise(edge: number, nextEdge: number): number {
-    const turns = this.edgeTrips[edge] > 0 ? this.turns.get(edge) : undefined;
-    if (!turns) return 0;
-    let [most, own] = [0, 0];
-    for (let at = 0; at < turns.length; at += 2) {
+    if (this.edgeTrips[edge] === 0) return 0;
+    const turns = this.turns[this.turnRowOfEdge[edge]];
+    let most = 0;
+    let own = 0;
+    for (let at = 1; at < turns.length; at += 2) {
       most = Math.max(most, turns[at + 1]);
       if (turns[at] === nextEdge) own = turns[at + 1];
     }
@@ -124,9 +128,8 @@ export class FleetHabits implements Habits {
   }
 
   countTurn(edge: number, nextEdge: number, trips: number): void {
-    const turns = this.turns.get(edge) ?? [];
-    this.turns.set(edge, turns);
-    let at = 0;
+    const turns = this.turns[(this.turnRowOfEdge[edge] ||= this.turns.push([edge]) - 1)];
+    let at = 1;
     while (at < turns.length && turns[at] !== nextEdge) at += 2;
     turns[at] = nextEdge;
     turns[at + 1] = (turns[at + 1] ?? 0) + trips;

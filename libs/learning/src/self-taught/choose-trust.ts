@@ -5,18 +5,20 @@ import type { RoadGraph } from '@roadweave/roadgraph';
 import { pickFixes, spacedFixes } from '@roadweave/simulate';
 import { trustingMatcher } from './trusting-matcher.js';
 
-/** Weakest first. Full trust is slow where it is wrong, and where it is right a few fixes show that. */
+/** Weakest first. Much trust is slow where it is wrong, and where it is right a few fixes show that. */
 const LEVELS = [
   { trust: 0, mostFixes: Infinity },
-  { trust: 0.2, mostFixes: Infinity },
-  { trust: 1, mostFixes: 400 },
+  { trust: 0.3, mostFixes: Infinity },
+  { trust: 0.9, mostFixes: 400 },
 ];
+/** One fold of the excerpts is set aside. In a small batch the others take their turn, until enough fixes were hidden. */
+const FOLDS = { least: 3, mostFixesEach: 2000, enoughFixes: 300 };
 /** Closer fixes leave habits too little to decide. */
 const LEAST_SHOWN_PERIOD_SECONDS = 90;
 /** A hidden fix counts as found if the route passes this near. */
 const FOUND_METRES = 25;
-/** More trust must beat less by this many standard errors. */
-const MARGIN_ERRORS = 2;
+/** More trust must beat less by this much. In a large batch, even a lead that is too small to matter is beyond chance. */
+const MARGIN = { standardErrors: 2, shareOfFixes: 0.012 };
 
 /** What a trust was chosen by: the share of hidden fixes that the routes found, without habits and with them. */
 export interface TrustTrial {
@@ -26,21 +28,33 @@ export interface TrustTrial {
 }
 
 /**
- * Hides every other fix of some traces, and sees with how much trust their routes find the most of them.
+ * Hides every other fix of some excerpts, and sees with how much trust their routes find the most of them.
  *
- * @param habits - Of other traces.
+ * @param habitsWithout - Gives the habits of the excerpts that are not set aside.
  */
-export function chooseTrust(graph: RoadGraph, habits: Habits, traces: readonly Trace[]): TrustTrial {
-  const trials = traces.map(hideFixes).filter(({ hidden }) => hidden.length > 0);
-  const results = LEVELS.map(({ trust, mostFixes }) => {
-    const matcher = trustingMatcher(graph, habits, trust);
-    const found: boolean[] = [];
-    for (const trial of trials) if (found.length < mostFixes) found.push(...foundBy(matcher, trial));
-    return found;
-  });
+export function chooseTrust(
+  graph: RoadGraph,
+  excerpts: readonly Trace[],
+  habitsWithout: (isAside: (excerpt: number) => boolean) => Habits,
+): TrustTrial {
+  const hideableCount = excerpts.reduce((sum, { lons }) => sum + Math.floor((lons.length - 1) / 2), 0);
+  const foldCount = Math.max(FOLDS.least, Math.ceil(hideableCount / FOLDS.mostFixesEach));
+  const results = LEVELS.map((): boolean[] => []);
+  for (let fold = 0; fold < FOLDS.least && results[0].length < FOLDS.enoughFixes; fold++) {
+    const isAside = (excerpt: number): boolean => excerpt % foldCount === fold;
+    const habits = habitsWithout(isAside);
+    const trials = excerpts
+      .filter((_, at) => isAside(at))
+      .map(hideFixes)
+      .filter(({ hidden }) => hidden.length > 0);
+    LEVELS.forEach(({ trust, mostFixes }, level) => {
+      const [matcher, found] = [trustingMatcher(graph, habits, trust), results[level]];
+      for (const trial of trials) if (found.length < mostFixes) found.push(...foundBy(matcher, trial));
+    });
+  }
   let best = 0;
   results.forEach((found, at) => {
-    if (leadInErrors(found, results[best]) > MARGIN_ERRORS) best = at;
+    if (isClearlyBetter(found, results[best])) best = at;
   });
   const hiddenFixes = results[best].length;
   const shareOf = (found: boolean[]): number =>
@@ -85,10 +99,11 @@ function passesOrigin(lonLats: Float64Array, plane: LocalProjection): boolean {
   return false;
 }
 
-/** McNemar's statistic: only the fixes that one found and the other did not tell them apart. */
-function leadInErrors(found: readonly boolean[], foundByRival: readonly boolean[]): number {
+/** McNemar's test: only the fixes that one found and the other did not tell them apart. */
+function isClearlyBetter(found: readonly boolean[], foundByRival: readonly boolean[]): boolean {
   const [wins, losses] = [true, false].map(
     (outcome) => found.filter((own, at) => own === outcome && foundByRival[at] !== own).length,
   );
-  return (wins - losses) / Math.sqrt(wins + losses) || 0;
+  const chanceLead = MARGIN.standardErrors * Math.sqrt(wins + losses);
+  return wins - losses > Math.max(chanceLead, MARGIN.shareOfFixes * found.length);
 }

@@ -13,8 +13,6 @@ import type { SelfTaughtDescription } from './self-taught-matcher.js';
 import { type TimedRoute, timedRoutesOf } from './timed-routes.js';
 import { trustingMatcher } from './trusting-matcher.js';
 
-/** One excerpt in so many is set aside to choose the trust; in a large batch, fewer. */
-const TRIAL = { every: 3, mostHiddenFixes: 2000 };
 /** The program's timers run after each so many excerpts. */
 const EXCERPTS_AT_ONCE = 100;
 
@@ -58,14 +56,7 @@ export async function teachFromTraces(
     );
 
   let routes = await routesBy(new Matcher(graph), 0);
-  const hideableCount = excerpts.reduce((sum, { lons }) => sum + Math.floor((lons.length - 1) / 2), 0);
-  const every = Math.max(TRIAL.every, Math.ceil(hideableCount / TRIAL.mostHiddenFixes));
-  const othersHabits = habitsOf(routes.filter((_, at) => at % every > 0));
-  const trial = chooseTrust(
-    graph,
-    othersHabits,
-    excerpts.filter((_, at) => at % every === 0),
-  );
+  const trial = chooseTrust(graph, excerpts, (isAside) => habitsOf(routes.filter((_, at) => !isAside(at))));
   if (trial.trust > 0) {
     routes = await routesBy(trustingMatcher(graph, habitsOf(routes), trial.trust), 0.5);
   }

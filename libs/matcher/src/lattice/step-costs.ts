@@ -51,7 +51,7 @@ function outlierSecondsOf(seconds: number): number {
 export class StepCosts {
   /** The cost of each metre of a path, on the best kind of road. */
   perMetre = NaN;
-  /** About what each metre costs in a town, with its junctions. */
+  /** About what each metre costs in a town, with its junctions, and on roads that a fleet does not take. */
   townPerMetre = NaN;
   /** The cost of this step for a vehicle that is on no road. */
   roadless = NaN;
@@ -130,11 +130,12 @@ export class StepCosts {
       (current.knownOnRoads ? Penalty.ROADLESS_FACTOR_ON_ROADS : 1);
     const junctionsPerMetre =
       (this.junction + this.crossing + TOWN.turnShare * this.turnOff) / TOWN.blockMetres;
-    this.townPerMetre = this.perMetre + junctionsPerMetre;
+    const rarestPerMetre = this.hasHabits ? this.perMetre * this.rareRoad : 0;
+    this.townPerMetre = this.perMetre + junctionsPerMetre + rarestPerMetre;
     // What makes a sparse step dearer on any road is no reason to leave the roads.
     this.roadless += stepMetres * Math.max(0, junctionsPerMetre - WEIGHTS.junction / TOWN.blockMetres);
     // Nor is it that the fleet never took this road: no road at all is rarer still.
-    if (this.hasHabits) this.roadless += stepMetres * TOWN.detourRatio * this.perMetre * this.rareRoad;
+    this.roadless += stepMetres * TOWN.detourRatio * rarestPerMetre;
   }
 
   private setFactors(kind: number, own: Float32Array): void {
