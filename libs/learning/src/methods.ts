@@ -36,7 +36,8 @@ export async function chooseModel(options: MethodOptions, network: Network): Pro
   if (options.model !== undefined) {
     return (await import('./models/read-model.js')).readModel(options.model, network);
   }
-  return options.method === 'seq2seq'
+  // The shipped model knows how drivers choose among streets, which misleads it among parallel tracks.
+  return options.method === 'seq2seq' && network.graph.profile !== 'rail'
     ? (await import('./lattice/lattice-model.js')).shippedModel()
     : undefined;
 }

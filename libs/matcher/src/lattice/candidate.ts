@@ -52,6 +52,11 @@ export class Candidate {
     return this.edge !== OFF_ROAD;
   }
 
+  /** Whether it is on a road, and came there along roads. */
+  get followsRoads(): boolean {
+    return this.isOnRoad && (this.path !== undefined || this.previous === undefined);
+  }
+
   get ignoresObservation(): boolean {
     return this.anchor !== this.observation;
   }

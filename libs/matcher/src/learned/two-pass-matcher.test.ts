@@ -113,6 +113,17 @@ it('does not leave roads that fit, however dear the factors make them', () => {
   expect(matcher.match(acrossFork).parts.map(({ kind }) => kind)).toEqual(['road']);
 });
 
+it('does not leave roads that fit, however much the weights favour that', () => {
+  // It strays so far that leaving the roads is a close rival.
+  const trace = town.traceOf(noisy(drive('0,120 0,0 120,0 120,-60 360,-60 360,0 600,0 600,360'), 1));
+  const favouringOffRoad = new TwoPassMatcher(
+    town.graph,
+    weighing((output) => (output === WIDTH + 1 ? -5 : 0), PATH_FEATURE_COUNT),
+  );
+
+  expect(outline(favouringOffRoad.match(trace))).toBe(outline(town.matcher.match(trace)));
+});
+
 it('describes every step in finite numbers, with a clock or without', () => {
   const matcher = new TwoPassMatcher(
     town.graph,

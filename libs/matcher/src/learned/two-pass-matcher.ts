@@ -125,8 +125,8 @@ const BREAK_REACH = 2;
 function observationsOf(history: readonly Candidate[]): Observation[] {
   const observations = history.map(({ observation }) => observation);
   for (const observation of observations) observation.knownOnRoads = true;
-  history.forEach(({ isOnRoad, path }, at) => {
-    if (isOnRoad && (path || at === 0)) return;
+  history.forEach(({ followsRoads }, at) => {
+    if (followsRoads) return;
     for (const near of observations.slice(Math.max(0, at - BREAK_REACH), at + BREAK_REACH + 1)) {
       near.knownOnRoads = false;
     }

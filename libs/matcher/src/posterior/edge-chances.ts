@@ -42,6 +42,8 @@ export class EdgeChances {
         this.forget();
         this.count(arcs, first, end);
       }
+      // A way off the roads has no wrong metres, so it would win wherever the road is in doubt.
+      if (step.observation.knownOnRoads && !step.followsRoads && step !== history[at]) return Infinity;
       return this.sumOver(step, 0.5) + METRES_PER_NAT * nats;
     });
     this.forget();
