@@ -9,8 +9,9 @@ async function descend(stepCount, saved) {
   const variable = weights.variable([50], 1);
   const optimiser = new Optimiser(weights);
   if (saved) await optimiser.restore(saved.optimiser);
-  for (let step = 0; step < stepCount; step++)
+  for (let step = 0; step < stepCount; step++) {
     optimiser.descend(() => tf.sum(tf.mul(variable, variable)), 0.01);
+  }
   return { weights: await weights.read(), optimiser: await optimiser.read() };
 }
 
