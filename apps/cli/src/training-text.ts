@@ -70,6 +70,6 @@ export function adaptationText(
     ),
     gained
       ? `Saved the adapted model in ${folder}`
-      : `Adapting gained nothing, or lost somewhere, so ${folder} ${keptEarlier ? 'keeps the model that it had' : 'holds the shipped model'}`,
+      : `Adapting gained nothing, or lost somewhere, so ${folder} ${keptEarlier ? 'keeps the model that it had' : 'matches as seq2seq does without a model'}`,
   ].join('\n');
 }

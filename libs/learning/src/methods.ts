@@ -2,6 +2,7 @@
 import { badOption, checkOneOf, optionText } from '@roadweave/core';
 import { Matcher } from '@roadweave/matcher';
 import type { RoadGraph } from '@roadweave/roadgraph';
+import { suitsShippedModel } from './lattice/suits-shipped-model.js';
 import type { SavedModel } from './models/carry-over.js';
 import { filesIn, type Network } from './models/model-folder.js';
 import type { MethodMatcher } from './models/model-matcher.js';
@@ -36,8 +37,7 @@ export async function chooseModel(options: MethodOptions, network: Network): Pro
   if (options.model !== undefined) {
     return (await import('./models/read-model.js')).readModel(options.model, network);
   }
-  // The shipped model knows how drivers choose among streets, which misleads it among parallel tracks.
-  return options.method === 'seq2seq' && network.graph.profile !== 'rail'
+  return options.method === 'seq2seq' && suitsShippedModel(network.graph)
     ? (await import('./lattice/lattice-model.js')).shippedModel()
     : undefined;
 }

@@ -3,13 +3,14 @@ import { rm } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import { badOption, checkRange, optionText } from '@roadweave/core';
 import { listTraceFiles, makeFolder, protectFiles, writeWhole } from '@roadweave/formats';
-import { type Matcher, unlessFailed } from '@roadweave/matcher';
+import { Matcher, unlessFailed } from '@roadweave/matcher';
 import { keepingBackend, packModel, useBackend } from '@roadweave/model';
 import { SHARED_RANGES } from '../grid/plan-run.js';
 import { filesIn, nameOf, type Network, refuseForeignFiles, writeReport } from '../models/model-folder.js';
 import { identityOf } from '../models/network-identity.js';
 import { readCheckpoint, refuseUnfinishedRun } from '../models/read-model.js';
-import { saveSelfTaught } from '../self-taught/save-self-taught.js';
+import { packSelfTaught, saveSelfTaught } from '../self-taught/save-self-taught.js';
+import { teachFromTraces } from '../self-taught/teach-from-traces.js';
 import type { AdaptationReport, AdaptOptions, HeldOutScore } from './adapt-options.js';
 import { accuracyOn, adapt } from './adaptation.js';
 import {
@@ -22,6 +23,7 @@ import type { Fleet } from './fleet.js';
 import { gatherFleet } from './gather-fleet.js';
 import { LatticeModel, shippedModel } from './lattice-model.js';
 import { trainPlaceTokenizer } from './place-tokenizer.js';
+import { suitsShippedModel } from './suits-shipped-model.js';
 import { startState } from './training.js';
 
 const THINNED_SECONDS = [60, 120];
@@ -42,7 +44,7 @@ async function runAdaptation(
   options: AdaptOptions,
 ): Promise<AdaptationReport> {
   const { traces = [], truth, minutes, seed = 1 } = options;
-  checkOptions(options);
+  checkOptions(network, options);
   const files = filesIn(folder);
   protectFiles([network.file, truth, ...listTraceFiles(traces)], Object.values(files));
   refuseForeignFiles(folder);
@@ -56,8 +58,8 @@ async function runAdaptation(
   const shipped = LatticeModel.extend(shippedModel());
   let adapted: LatticeModel | undefined;
   try {
-    const shippedMatcher = shipped.matcherOn(graph);
-    const { fleet, failures, sparse } = await gatherFleet(network, shippedMatcher, options);
+    const baseline = suitsShippedModel(graph) ? shipped.matcherOn(graph) : new Matcher(graph);
+    const { fleet, failures, sparse } = await gatherFleet(network, baseline, options);
     const run = nameRun(fleet, seed);
     if (checkpoint) checkSameRun(checkpoint, run, files.checkpoint);
     if (sparse) return unlessFailed(failures, await saveSelfTaught(network, folder, sparse, options));
@@ -95,8 +97,9 @@ async function runAdaptation(
     // As recorded, a trace without a truth can only agree with its own match.
     const periodsSeconds =
       truth === undefined && traces.length > 0 ? THINNED_SECONDS : [0, ...THINNED_SECONDS];
-    const scores = compare(fleet, periodsSeconds, shippedMatcher, adapted.matcherOn(graph));
+    const scores = compare(fleet, periodsSeconds, baseline, adapted.matcherOn(graph));
     const gained =
+      state.batch > 0 &&
       scores.every((score) => score.adapted >= score.shipped) &&
       scores.some((score) => score.adapted > score.shipped);
     const { tripCount, heldOut, unusedCount } = fleet;
@@ -104,7 +107,10 @@ async function runAdaptation(
     const report = { tripCount, heldOutCount: heldOut.length, unusedCount, scores, gained, keptEarlier };
     if (!keptEarlier) {
       for (const { route } of heldOut) fleet.habits.count(route);
-      await writeWhole(files.model, packModel(await (gained ? adapted : shipped).contents()));
+      await writeWhole(
+        files.model,
+        gained ? packModel(await adapted.contents()) : await packBaseline(network, shipped),
+      );
       await writeReport(folder, report);
     }
     if (savedShare > 0 || checkpoint) await rm(files.checkpoint);
@@ -115,11 +121,24 @@ async function runAdaptation(
   }
 }
 
-function checkOptions(options: AdaptOptions): void {
+/** A model that taught itself nothing gives the routes of `hmm`. */
+async function packBaseline(network: Network, shipped: LatticeModel): Promise<Uint8Array> {
+  return suitsShippedModel(network.graph)
+    ? packModel(await shipped.contents())
+    : packSelfTaught(network, await teachFromTraces(network.graph, []));
+}
+
+function checkOptions({ graph }: Network, options: AdaptOptions): void {
   for (const [name, range] of Object.entries(SHARED_RANGES)) {
     checkRange(name, options[name as keyof typeof SHARED_RANGES], range);
   }
   const hasTraces = Boolean(options.traces?.length);
+  if (!hasTraces && !suitsShippedModel(graph)) {
+    throw badOption(
+      'traces',
+      `simulated drives would mislead trains; give ${optionText('traces')} of real runs, or match without a model`,
+    );
+  }
   if (options.truth !== undefined && !hasTraces) {
     throw badOption(
       'truth',

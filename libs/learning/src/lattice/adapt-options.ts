@@ -17,6 +17,7 @@ export interface AdaptOptions extends FleetSource {
 export interface HeldOutScore {
   /** What they were thinned to; 0 as recorded. */
   periodSeconds: number;
+  /** With the `rail` profile, the accuracy of `hmm`. */
   shipped: number;
   adapted: number;
 }
@@ -32,6 +33,6 @@ export interface AdaptationReport {
   selfTaught?: TrustTrial;
   /** Whether the adapted model was saved. It is not if it gained nothing, or lost anywhere. */
   gained: boolean;
-  /** Whether the folder then had a model, and was left as it was. Otherwise it gets the shipped one, or a self-taught one that knows only the pace. */
+  /** Whether the folder then had a model, and was left as it was. Otherwise it gets one that matches as `seq2seq` does without a model, or a self-taught one that knows only the pace. */
   keptEarlier: boolean;
 }

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { makeFolder, writeWhole } from '@roadweave/formats';
-import { packModel } from '@roadweave/model';
+import { type ModelContents, packModel } from '@roadweave/model';
 import type { AdaptationReport, AdaptOptions } from '../lattice/adapt-options.js';
 import { FleetHabits } from '../lattice/fleet-habits.js';
 import type { SparseFleet } from '../lattice/gather-fleet.js';
 import { filesIn, nameOf, type Network, writeReport } from '../models/model-folder.js';
 import { identityOf } from '../models/network-identity.js';
 import { FleetPace } from './fleet-pace.js';
+import type { SelfTaughtDescription } from './self-taught-matcher.js';
 import { teachFromTraces } from './teach-from-traces.js';
 
 /** Lets sparse traces teach a model, and saves it in a folder. One that gained nothing replaces no other. */
@@ -16,9 +17,8 @@ export async function saveSelfTaught(
   { traceCount, excerpts }: SparseFleet,
   { onProgress }: AdaptOptions,
 ): Promise<AdaptationReport> {
-  const { graph } = network;
-  const { description, arrays } = await teachFromTraces(graph, excerpts, onProgress);
-  const { trust, hiddenFixes, foundShare } = description;
+  const model = await teachFromTraces(network.graph, excerpts, onProgress);
+  const { trust, hiddenFixes, foundShare } = model.description;
   const files = filesIn(folder);
   const keptEarlier = trust === 0 && existsSync(files.model);
   const report = {
@@ -31,17 +31,23 @@ export async function saveSelfTaught(
     keptEarlier,
   };
   if (keptEarlier) return report;
+  await makeFolder(folder);
+  await writeWhole(files.model, packSelfTaught(network, model));
+  await writeReport(folder, report);
+  return report;
+}
+
+/** The model's file, which names its network and the links that it knows. */
+export function packSelfTaught(
+  network: Network,
+  { description, arrays }: ModelContents<SelfTaughtDescription>,
+): Uint8Array {
+  const { graph } = network;
   const links = FleetHabits.restore(graph, arrays.habits).nameLinks(
     FleetPace.restore(graph, arrays.pace).edges,
   );
-  await makeFolder(folder);
-  await writeWhole(
-    files.model,
-    packModel({
-      description: { ...description, network: { ...identityOf(graph, nameOf(network)), links } },
-      arrays,
-    }),
-  );
-  await writeReport(folder, report);
-  return report;
+  return packModel({
+    description: { ...description, network: { ...identityOf(graph, nameOf(network)), links } },
+    arrays,
+  });
 }
