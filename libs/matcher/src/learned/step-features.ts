@@ -83,7 +83,7 @@ export class StepFeatures {
     rows[write++] = path.irregularMetres * perMetre;
     rows[write++] = squash(step.doubtMetres * perMetre, 0.2);
     rows[write++] = Number(step.ignoresObservation);
-    rows[write++] = Number(!step.isOnRoad || (previous !== step && !step.path));
+    rows[write++] = Number(!step.followsRoads);
     rows[write++] = Number(previous === step);
     rows[write++] = Number(!next);
     // Tells a step from the padding of a window.
